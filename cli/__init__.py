@@ -1,0 +1,5 @@
+"""The `dicetower` command."""
+
+from .app import main
+
+__all__ = ["main"]

@@ -1,0 +1,71 @@
+"""What the reader answers with: dice, each sure or unsure."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]
+"""Height x width x 3, in OpenCV's blue, green, red order."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Die:
+    """One die's top face. Lengths are pixels of the upright photo."""
+
+    face: int | None
+    """None where unreadable. On an unsure die it is only the likeliest face."""
+    x: float
+    y: float
+    width: float
+    colour: str
+    sure: bool
+    """Whether the face can be trusted."""
+    reason: str | None = None
+    """Why it is unsure, in words for the player."""
+    colour_sure: bool = True
+    """False when the die lies between two taught colours."""
+    angle_deg: float = 0.0
+    lab: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """The body's colour, in CIE L*a*b*."""
+    pips: tuple[tuple[float, float, float], ...] = ()
+    """The x, y and radius of each pip that was found."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    """Every die in one photo, from the top left."""
+
+    dice: tuple[Die, ...]
+    size: tuple[int, int]
+    """The photo's width and height."""
+    doubts: tuple[str, ...] = ()
+    """Doubts about the photo as a whole, such as too little light."""
+    warnings: tuple[str, ...] = ()
+    """Things to tell the owner that leave the faces sure, such as a stale calibration."""
+    read_ms: float = 0.0
+
+    @property
+    def sure(self) -> bool:
+        """Whether the photo can be scored with nobody looking."""
+        return not self.doubts and all(die.sure for die in self.dice)
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data, as `dicetower read --json` prints it and the log stores it."""
+        return {**asdict(self), "sure": self.sure}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """The reading that `to_json` gave this data for."""
+        dice = tuple(
+            Die(**{**die, "lab": tuple(die["lab"]), "pips": tuple(map(tuple, die["pips"]))})
+            for die in data["dice"]
+        )
+        return cls(
+            dice=dice,
+            size=tuple(data["size"]),
+            doubts=tuple(data["doubts"]),
+            warnings=tuple(data["warnings"]),
+            read_ms=data["read_ms"],
+        )
