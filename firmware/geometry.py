@@ -1,0 +1,105 @@
+"""The tray, the camera and the motion: the figures that firmware, simulator and CAD share.
+
+Lengths are millimetres from the foot of the ramp. Angles are degrees from home, and a positive
+one raises the tray.
+"""
+
+from dataclasses import dataclass
+
+TRAY_LENGTH_MM = 200.0
+TRAY_WIDTH_MM = 200.0
+TRAY_WALL_MM = 75.0
+TOWER_DEPTH_MM = 90.0
+TOWER_HEIGHT_MM = 210.0
+PIVOT_MM = (18.0, 87.0)
+
+CAMERA_HEIGHT_MM = 330.0
+"""Above the centre of the tray's floor."""
+CAMERA_FOV_DEG = (66.0, 41.0)
+"""Across and down the picture, for a Camera Module 3."""
+
+MOTOR_STEPS_PER_TURN = 200
+MICROSTEPS = 8
+BELT_RATIO = 80 / 20
+
+HOME_FLAG_DEG = 3.0
+"""The flag blocks the home sensor from 0 degrees to this angle."""
+CREEP_DEG_PER_S = 25.0
+CREEP_DEG = 4.0
+"""Every move ends this far short of home, and creeps forwards until the sensor sees the flag."""
+
+
+@dataclass(frozen=True, slots=True)
+class Leg:
+    """A stretch of a move: where it ends, how long it takes, and how fast it arrives."""
+
+    to_deg: float
+    seconds: float
+    end_deg_per_s: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A path that starts at home and at rest, with no jump in angle or speed."""
+
+    name: str
+    legs: tuple[Leg, ...]
+
+    @property
+    def seconds(self) -> float:
+        """How long it takes, without the creep that follows."""
+        return sum(leg.seconds for leg in self.legs)
+
+    @property
+    def home_deg(self) -> float:
+        """Where the creep should meet the flag: 360 after a throw, else 0."""
+        return self.legs[-1].to_deg + CREEP_DEG
+
+    def angle_at(self, seconds: float) -> float:
+        """The angle at this time. Past the last leg the creep carries it home."""
+        angle, speed = 0.0, 0.0
+        for leg in self.legs:
+            if seconds <= leg.seconds:
+                # The cubic that meets both ends of the leg at their speeds.
+                part = max(seconds, 0.0) / leg.seconds
+                eased = part * part * (3 - 2 * part) * (leg.to_deg - angle)
+                carried = part * (1 - part) * ((1 - part) * speed - part * leg.end_deg_per_s)
+                return angle + eased + carried * leg.seconds
+            seconds -= leg.seconds
+            angle, speed = leg.to_deg, leg.end_deg_per_s
+        return min(angle + speed * seconds, self.home_deg)
+
+
+def throw_move(turn_deg_per_s: float = 150.0) -> Move:
+    """One full turn: tip the dice into the tower, let them gather, and bring the tray round."""
+    braking_deg = 30 - CREEP_DEG
+    return Move(
+        "throw",
+        (
+            Leg(100, 1.4),
+            Leg(100, 0.2),
+            Leg(130, 2 * 30 / turn_deg_per_s, turn_deg_per_s),
+            Leg(330, 200 / turn_deg_per_s, turn_deg_per_s),
+            Leg(
+                360 - CREEP_DEG,
+                2 * braking_deg / (turn_deg_per_s + CREEP_DEG_PER_S),
+                CREEP_DEG_PER_S,
+            ),
+        ),
+    )
+
+
+def nod_move(tilt_deg: float = 35.0) -> Move:
+    """Dip the tray and return, so that cocked and stacked dice slide flat."""
+    return Move("nod", (Leg(-tilt_deg, 0.6), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S)))
+
+
+def rock_move(tilt_deg: float = 35.0) -> Move:
+    """Raise the tray, dip it and return, to free what a nod does not."""
+    legs = (Leg(tilt_deg, 0.6), Leg(-tilt_deg, 1.2), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S))
+    return Move("rock", legs)
+
+
+THROW = throw_move()
+NOD = nod_move()
+ROCK = rock_move()
