@@ -1,0 +1,122 @@
+"""The SQLite file: opening and upgrading it, one writer, and any number of readers."""
+
+import sqlite3
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..errors import DicetowerError
+
+_APPLICATION_ID = 0x44494345  # "DICE", so that someone else's database is never upgraded
+_IDLE_READERS = 4
+
+
+class LedgerError(DicetowerError):
+    """The log cannot be opened, read or written."""
+
+
+class Database:
+    """Transactions on one log. Readers see a snapshot, and never hold up the writer."""
+
+    def __init__(self, path: Path, steps: Sequence[str]) -> None:
+        self.path = path
+        self._write_lock = threading.RLock()
+        self._writing_thread: int | None = None
+        self._idle: list[sqlite3.Connection] = []
+        self._closed = False
+        with self._explained():
+            self._writer = self._connect()
+            try:
+                self._upgrade(steps)
+            except BaseException:
+                self._writer.close()
+                raise
+
+    @contextmanager
+    def writing(self) -> Generator[sqlite3.Connection]:
+        """One transaction, on disk when the outermost block ends. Blocks may nest."""
+        with self._write_lock:
+            if self._writing_thread is not None:
+                yield self._writer
+                return
+            with self._explained():
+                self._writer.execute("BEGIN IMMEDIATE")
+                self._writing_thread = threading.get_ident()
+                try:
+                    yield self._writer
+                    self._writer.execute("COMMIT")
+                finally:
+                    self._writing_thread = None
+                    self._writer.rollback()
+
+    @contextmanager
+    def reading(self) -> Generator[sqlite3.Connection]:
+        """A snapshot of the log. Inside `writing`, it includes that block's own changes."""
+        if self._writing_thread == threading.get_ident():
+            yield self._writer
+            return
+        with self._explained():
+            try:
+                reader = self._idle.pop()
+            except IndexError:
+                reader = self._connect()
+                reader.execute("PRAGMA query_only = ON")
+            try:
+                reader.execute("BEGIN")
+                yield reader
+            finally:
+                reader.rollback()
+                if self._closed or len(self._idle) >= _IDLE_READERS:
+                    reader.close()
+                else:
+                    self._idle.append(reader)
+
+    def close(self) -> None:
+        """Let go of the file."""
+        with self._write_lock:
+            self._closed = True
+            with suppress(IndexError):
+                while True:
+                    self._idle.pop().close()
+            self._writer.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        return connection
+
+    def _upgrade(self, steps: Sequence[str]) -> None:
+        db = self._writer
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        ours = db.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID
+        if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise LedgerError(f"{self.path} is not a dicetower log. Name another data folder.")
+        if version > len(steps):
+            raise LedgerError(f"{self.path} was written by a newer dicetower. Upgrade this one.")
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")  # NORMAL may drop shown rolls in a power cut
+        db.execute("PRAGMA foreign_keys = ON")
+        for done, step in enumerate(steps[version:], start=version + 1):
+            db.executescript(
+                f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {done};"
+                f"PRAGMA application_id = {_APPLICATION_ID}; COMMIT;"
+            )
+
+    @contextmanager
+    def _explained(self) -> Generator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            cause = getattr(error, "sqlite_errorname", "")
+            if cause.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                fix = "The disk is full or failing: free some space, then try again."
+            elif cause.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+                fix = "Restore it from a backup, or move it aside to start a new log."
+            elif cause.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                fix = "Check that this user may write to its folder."
+            elif cause.startswith("SQLITE_BUSY"):
+                fix = "Close the other program that is writing to it."
+            else:
+                raise
+            raise LedgerError(f"Cannot use the log {self.path}: {error}. {fix}") from error

@@ -1,0 +1,121 @@
+"""What the log holds: rolls, their throws, and each throw's dice."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Json = dict[str, Any]
+
+RollState = Literal["waiting", "throwing", "checking", "choosing", "done", "void", "failed"]
+OPEN_STATES: tuple[RollState, ...] = ("waiting", "throwing", "checking", "choosing")
+
+Origin = Literal["camera", "replayed", "simulated", "typed"]
+"""Where a throw came from. Only `camera` is real dice, really seen."""
+
+Source = Literal["camera", "corrected", "replayed", "simulated", "typed"]
+"""Where one face came from."""
+
+Move = Literal["tower", "hand", "nod", "rock", "typed"]
+"""What moved the dice. A nod or rock is a second look at the throw before it."""
+
+ThrowStatus = Literal["counted", "checking", "shaken", "discarded"]
+"""`shaken` gave way to the nod or rock after it; `discarded` to a new throw, or to an undo."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LoggedDie:
+    """One die of one throw, as it now stands and as it was first read."""
+
+    face: int | None
+    colour: str
+    source: Source
+    first_face: int | None
+    """None for a die that the reader could not read, or did not see."""
+    first_colour: str
+    sides: int = 6
+    pool: str = ""
+    """Which of the pools asked for it belongs to."""
+    doubt: str | None = None
+    """Why a person must look at it. Cleared when one has."""
+    aside: str | None = None
+    """Why it is no part of the throw, such as a die left lying in the tray."""
+    x: float | None = None
+    y: float | None = None
+    width: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Throw:
+    """One look at the tray, or one batch of typed faces."""
+
+    id: int
+    at: str
+    origin: Origin
+    move: Move
+    status: ThrowStatus
+    dice: tuple[LoggedDie, ...]
+    doubt: str | None = None
+    """What is wrong with the throw as a whole, such as a missing die."""
+    reading: Json | None = None
+    """The reader's whole answer, never changed."""
+    photo_bytes: int | None = None
+    """None if there never was a photo, or the cap on photos has taken it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Roll:
+    """One use of a mechanic, from its declaration to its outcome."""
+
+    id: int = 0
+    """0 until it is first saved. Ids give the order: a Pi's wall clock can jump."""
+    revision: int = 0
+    """Grows with every save of any roll, so it also orders changes."""
+    at: str
+    origin: Origin
+    mechanic: str
+    options: Json
+    state: RollState = "waiting"
+    reason: str | None = None
+    player: str = ""
+    label: str = ""
+    dice_set: str = ""
+    run: int | None = None
+    """The unattended run that threw it, if any."""
+    request_key: str | None = None
+    piece: str | None = None
+    """The piece of the table's state that it plays on."""
+    piece_before: Json | None = None
+    choices: tuple[int, ...] = ()
+    throws: tuple[Throw, ...] = ()
+    outcome: Json | None = None
+    shown: Json | None = None
+    """The mechanic's last answer as the table saw it, so that history needs no rescoring."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Piece:
+    """Something that lasts between rolls, such as a horde or a suit of armour."""
+
+    name: str
+    mechanic: str
+    value: Json
+    roll: int | None = None
+    """The roll that last wrote it; None if a person did."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SavedRoll:
+    """A roll that a player makes often."""
+
+    id: int
+    label: str
+    mechanic: str
+    options: Json
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Player:
+    """Someone at the table."""
+
+    id: int
+    name: str
+    saved: tuple[SavedRoll, ...] = ()

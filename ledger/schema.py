@@ -1,0 +1,86 @@
+"""The log's tables. A released step is never edited: a change is one more step."""
+
+_FIRST = """
+CREATE TABLE rolls (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL UNIQUE,
+    at TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    mechanic TEXT NOT NULL,
+    options TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT,
+    player TEXT NOT NULL,
+    label TEXT NOT NULL,
+    dice_set TEXT NOT NULL,
+    run INTEGER,
+    request_key TEXT UNIQUE,
+    piece TEXT,
+    piece_before TEXT,
+    choices TEXT NOT NULL,
+    outcome TEXT,
+    shown TEXT
+);
+CREATE INDEX rolls_by_player ON rolls (player);
+CREATE INDEX rolls_by_mechanic ON rolls (mechanic);
+CREATE INDEX rolls_by_player_and_mechanic ON rolls (player, mechanic);
+CREATE INDEX rolls_by_run ON rolls (run);
+CREATE INDEX open_rolls ON rolls (id)
+    WHERE state IN ('waiting', 'throwing', 'checking', 'choosing');
+
+CREATE TABLE throws (
+    id INTEGER PRIMARY KEY,
+    roll INTEGER NOT NULL REFERENCES rolls,
+    at TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    move TEXT NOT NULL,
+    status TEXT NOT NULL,
+    doubt TEXT,
+    photo_bytes INTEGER,
+    disputed INTEGER NOT NULL,  -- once doubted or corrected: its photo is kept longest
+    reading TEXT
+);
+CREATE INDEX throws_by_roll ON throws (roll);
+CREATE INDEX photos_by_worth ON throws (disputed, id, photo_bytes) WHERE photo_bytes IS NOT NULL;
+
+CREATE TABLE dice (
+    throw INTEGER NOT NULL REFERENCES throws,
+    place INTEGER NOT NULL,
+    face INTEGER,
+    colour TEXT NOT NULL,
+    source TEXT NOT NULL,
+    first_face INTEGER,
+    first_colour TEXT NOT NULL,
+    sides INTEGER NOT NULL,
+    pool TEXT NOT NULL,
+    doubt TEXT,
+    aside TEXT,
+    x REAL,
+    y REAL,
+    width REAL,
+    PRIMARY KEY (throw, place)
+) WITHOUT ROWID;
+
+CREATE TABLE pieces (
+    name TEXT PRIMARY KEY,
+    mechanic TEXT NOT NULL,
+    value TEXT NOT NULL,
+    roll INTEGER REFERENCES rolls
+);
+
+CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+
+CREATE TABLE saved_rolls (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    player INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    mechanic TEXT NOT NULL,
+    options TEXT NOT NULL,
+    UNIQUE (player, label)
+);
+
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
+
+STEPS: tuple[str, ...] = (_FIRST,)
+"""Step n takes a log from version n to n + 1. The version is SQLite's `user_version`."""
