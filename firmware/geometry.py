@@ -21,9 +21,16 @@ CAMERA_FOV_DEG = (66.0, 41.0)
 MOTOR_STEPS_PER_TURN = 200
 MICROSTEPS = 8
 BELT_RATIO = 80 / 20
+MAX_STEPS_PER_S = 10_000
+"""The limit of lgpio's pulse thread."""
 
 HOME_FLAG_DEG = 3.0
-"""The flag blocks the home sensor from 0 degrees to this angle."""
+"""The width of the flag that blocks the home sensor, centred on home."""
+TURN_DEG_PER_S = 150.0
+NOD_DEG = 35.0
+PEAK_TILT_DEG_PER_S = 115.0
+"""No eased leg is faster than this, even at the deepest nod allowed."""
+HOMING_DEG_PER_S = 45.0
 CREEP_DEG_PER_S = 25.0
 CREEP_DEG = 4.0
 """Every move ends this far short of home, and creeps forwards until the sensor sees the flag."""
@@ -52,7 +59,7 @@ class Move:
 
     @property
     def home_deg(self) -> float:
-        """Where the creep should meet the flag: 360 after a throw, else 0."""
+        """Where the creep should end: 360 after a throw, else 0."""
         return self.legs[-1].to_deg + CREEP_DEG
 
     def angle_at(self, seconds: float) -> float:
@@ -70,7 +77,7 @@ class Move:
         return min(angle + speed * seconds, self.home_deg)
 
 
-def throw_move(turn_deg_per_s: float = 150.0) -> Move:
+def throw_move(turn_deg_per_s: float = TURN_DEG_PER_S) -> Move:
     """One full turn: tip the dice into the tower, let them gather, and bring the tray round."""
     braking_deg = 30 - CREEP_DEG
     return Move(
@@ -89,12 +96,12 @@ def throw_move(turn_deg_per_s: float = 150.0) -> Move:
     )
 
 
-def nod_move(tilt_deg: float = 35.0) -> Move:
+def nod_move(tilt_deg: float = NOD_DEG) -> Move:
     """Dip the tray and return, so that cocked and stacked dice slide flat."""
     return Move("nod", (Leg(-tilt_deg, 0.6), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S)))
 
 
-def rock_move(tilt_deg: float = 35.0) -> Move:
+def rock_move(tilt_deg: float = NOD_DEG) -> Move:
     """Raise the tray, dip it and return, to free what a nod does not."""
     legs = (Leg(tilt_deg, 0.6), Leg(-tilt_deg, 1.2), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S))
     return Move("rock", legs)

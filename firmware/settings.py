@@ -1,0 +1,101 @@
+"""What a builder may change: pins, motion and camera. The defaults are the documented build."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from . import geometry
+
+# GPIO 0 and 1 belong to HATs. 2 and 3 have fixed pull-ups, which would wake the motor at boot.
+Pin = Annotated[int, Field(ge=4, le=27)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Pins(_Section):
+    """BCM numbers."""
+
+    step_gpio: Pin = 17
+    direction_gpio: Pin = 27
+    enable_gpio: Pin = 22
+    home_gpio: Pin = 23
+    button_gpio: Pin = 24
+    light_gpio: Pin = 25
+    home_level: Literal["high", "low"] = "high"
+    """What the sensor's output is while the flag is in its slot."""
+    chip: Annotated[int, Field(ge=0)] | None = None
+    """The N of /dev/gpiochipN. Found by its label when not given."""
+
+    @property
+    def gpios(self) -> dict[str, int]:
+        """Each pin's key and number."""
+        return {key: value for key, value in self if key.endswith("_gpio")}
+
+    @model_validator(mode="after")
+    def _each_pin_once(self) -> Self:
+        users: dict[int, str] = {}
+        for key, number in self.gpios.items():
+            if number in users:
+                # 4 to 8 are pulled up at power-on, and 14 and 15 carry the serial console.
+                free = next(n for n in (26, 16, 20, 21, 19, 13) if n not in self.gpios.values())
+                raise ValueError(
+                    f"GPIO {number} is used by both {users[number]} and {key}. "
+                    f"Move one of them: GPIO {free} is free"
+                )
+            users[number] = key
+        return self
+
+
+class Motion(_Section):
+    """The drive and its speeds."""
+
+    fitted: bool = True
+    """False for a Pi camera over a plain tray: no pin is touched."""
+    reverse: bool = False
+    steps_per_turn: Annotated[int, Field(ge=24, le=400)] = geometry.MOTOR_STEPS_PER_TURN
+    microsteps: Literal[1, 2, 4, 8, 16, 32] = geometry.MICROSTEPS
+    belt_ratio: Annotated[float, Field(ge=1, le=20)] = geometry.BELT_RATIO
+    turn_deg_per_s: Annotated[float, Field(ge=60, le=200)] = geometry.TURN_DEG_PER_S
+    nod_deg: Annotated[float, Field(ge=10, le=45)] = geometry.NOD_DEG
+    hold_s: Annotated[float, Field(ge=0, le=5)] = 0.5
+    """How long the motor holds the tray level after a move, while the dice land."""
+
+    @property
+    def steps_per_deg(self) -> float:
+        """Pulses for one degree of the tower."""
+        return self.steps_per_turn * self.microsteps * self.belt_ratio / 360
+
+    @model_validator(mode="after")
+    def _within_lgpio(self) -> Self:
+        rate = self.steps_per_deg * max(self.turn_deg_per_s, geometry.PEAK_TILT_DEG_PER_S)
+        if rate > geometry.MAX_STEPS_PER_S:
+            raise ValueError(
+                f"these need {rate:.0f} steps a second, and the Pi can send "
+                f"{geometry.MAX_STEPS_PER_S}. Use fewer microsteps"
+            )
+        return self
+
+
+class CameraSettings(_Section):
+    """What is not given here is measured when the camera opens, then locked."""
+
+    number: Annotated[int, Field(ge=0)] = 0
+    exposure_us: Annotated[int, Field(ge=100, le=60_000)] | None = None
+    gain: Annotated[float, Field(ge=1, le=16)] | None = None
+    focus_mm: Annotated[float, Field(ge=50, le=5000)] | None = None
+    mains_hz: Literal[50, 60] | None = None
+    """Makes the exposure a whole number of the room lights' flickers."""
+    deadline_s: Annotated[float, Field(ge=0.1, le=30)] = 2.0
+    webcam_width_px: Annotated[int, Field(ge=160, le=8192)] = 1920
+    webcam_height_px: Annotated[int, Field(ge=120, le=8192)] = 1080
+
+
+class Settings(_Section):
+    """The whole settings file."""
+
+    version: Literal[1] = 1
+    pins: Pins = Pins()
+    motion: Motion = Motion()
+    camera: CameraSettings = CameraSettings()
