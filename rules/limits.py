@@ -1,0 +1,13 @@
+"""Sizes past which a roll is refused, so that no input runs away in time or memory."""
+
+DICE_IN_A_THROW = 60
+DICE_IN_A_ROLL = 200
+"""The most dice that a roll may declare. Past one throw's worth, it takes several throws."""
+DICE_WITH_FOLLOW_UPS = 5000
+"""Rerolls, explosions and later steps included. The largest attack stays under it."""
+DICE_FOR_ODDS = 60
+FORMULA_SIZE = 4000
+"""Dice x sides x (explosion depth + 1), for a formula's odds."""
+FORMULA_LENGTH = 200
+NAME_LENGTH = 60
+EXPLOSION_DEPTH = 5

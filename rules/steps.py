@@ -1,0 +1,119 @@
+"""What a mechanic answers with: throw these dice, choose among these, or the outcome."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from .limits import DICE_IN_A_ROLL
+
+Json = dict[str, Any]
+Tone = Literal["good", "bad", "plain", "spent"]
+
+
+class Thrown(NamedTuple):
+    """One die as it fell, and the name of the pool that it was thrown for."""
+
+    face: int
+    pool: str = "dice"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What one die did. A `spent` die was dropped, rerolled or never needed."""
+
+    tone: Tone = "plain"
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """Dice of one kind to throw. No two pools of a roll share a name."""
+
+    name: str = "dice"
+    count: int | None = None
+    """How many are still to come, or None for whatever is there, from `least` to `most`."""
+    sides: int = 6
+    least: int = 1
+    most: int = DICE_IN_A_ROLL
+    colour: str | None = None
+    """With `size`, how to tell these dice from the other pool of the same throw."""
+    size: Literal["smaller", "larger"] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Throw:
+    """Throw these dice together, then ask again."""
+
+    pools: tuple[Pool, ...]
+    prompt: str
+    follow_up: bool = False
+    """Whether earlier faces called for this throw, as they do for a reroll."""
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def count(self) -> int | None:
+        """The dice wanted in all, or None for whatever is there."""
+        counts = [pool.count for pool in self.pools if pool.count is not None]
+        return sum(counts) if len(counts) == len(self.pools) else None
+
+    def to_json(self) -> Json:
+        """Plain data, under the one key `needs`."""
+        pools = [asdict(pool) for pool in self.pools]
+        return {"needs": {"dice": self.count, "prompt": self.prompt, "pools": pools}}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One answer on offer. Its key keeps its meaning when a face is corrected."""
+
+    key: str
+    label: str
+    fields: Mapping[str, Any] = field(default_factory=dict[str, Any])
+
+    def to_json(self) -> Json:
+        """The fields, with the key and the label."""
+        return {**self.fields, "key": self.key, "label": self.label}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Choose:
+    """Store the key of one choice under `question`, then ask again."""
+
+    question: str
+    prompt: str
+    choices: tuple[Choice, ...]
+    marks: tuple[Mark, ...] = ()
+
+    def to_json(self) -> Json:
+        """Plain data, with the answers on offer under `choices`."""
+        choices = [choice.to_json() for choice in self.choices]
+        return {"choices": choices, "question": self.question, "prompt": self.prompt}
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The result. `outcome["successes"]` reads one of its fields."""
+
+    fields: Mapping[str, Any]
+    headline: str
+    """A few words, for large type."""
+    explanation: str
+    state: Json | None = None
+    """The new value of the table's state under the mechanic's `state_key`, if it changes."""
+    marks: tuple[Mark, ...] = ()
+    """One for each die given, in the same order."""
+
+    def __getitem__(self, name: str) -> Any:  # noqa: ANN401 - each mechanic has its own fields
+        return self.fields[name]
+
+    def to_json(self) -> Json:
+        """The fields, with the headline, the explanation and the marks."""
+        return {
+            **self.fields,
+            "headline": self.headline,
+            "explanation": self.explanation,
+            "marks": [asdict(mark) for mark in self.marks],
+        }
+
+
+Step = Throw | Choose | Outcome
