@@ -1,0 +1,170 @@
+"""Lights dice and paints them, with their shadows, on a picture of the floor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from .finish import TILE
+from .solids import Solid, meet_cube, meet_polyhedron, on_cube
+from .view import Floats, View, unit
+
+
+@dataclass(frozen=True)
+class Lamp:
+    """One lamp, and the light of the room around it."""
+
+    position: Floats
+    strength: float = 0.55
+    room: float = 0.45
+    focus: float = 60.0
+    """The higher, the smaller the glints."""
+    softness: float = 0.15
+    """The blur of a shadow, in die widths."""
+
+
+class Sprite(NamedTuple):
+    """A painted die, and the part of the picture that it belongs in."""
+
+    place: tuple[slice, slice]
+    colour: Floats
+    """Already multiplied by `cover`."""
+    cover: Floats
+
+
+def _look_up(texture: Floats, face: NDArray[Any], u: Floats, v: Floats, rows: int) -> Floats:
+    x, y = (np.clip((w + 1) * (TILE / 2) - 0.5, 0, TILE - 1).reshape(rows, -1) for w in (u, v))
+    x = (x + face.reshape(rows, -1) * TILE).astype(np.float32)
+    found = cv2.remap(texture, x, y.astype(np.float32), cv2.INTER_LINEAR)
+    return np.ascontiguousarray(found.reshape(-1, 3).T, np.float32)
+
+
+def _shade(solid: Solid, view: View, lamp: Lamp, xs: Floats, ys: Floats) -> Floats:
+    """Colour and cover (rows, columns, 4) of a die over a grid of pixels."""
+    finish, to_die = solid.finish, solid.rotation.T.astype(np.float32)
+    eye, bulb = (
+        (to_die @ (place - solid.centre) / solid.half_mm).astype(np.float32)[:, None]
+        for place in (view.eye, lamp.position)
+    )
+    rays = to_die @ view.rays(xs, ys)
+    hit, point, normal, face, across, down = (
+        meet_cube(eye, rays, finish)
+        if solid.planes is None
+        else meet_polyhedron(eye, rays, solid.planes)
+    )
+    u, v = (point * across).sum(0), (point * down).sum(0)
+    colour, relief = (_look_up(t, face, u, v, len(ys)) for t in finish.textures)
+
+    if finish.clearness and solid.planes is None:
+        # Light bends into a clear die, and shows the pips of the far faces.
+        bent = unit(rays - 0.5 * normal) + np.float32(1e-5)
+        beyond = (point + bent * ((np.sign(bent) - point) / bent).min(0)).clip(-1, 1)
+        far, far_across, far_down = on_cube(beyond)
+        far_u, far_v = (beyond * far_across).sum(0), (beyond * far_down).sum(0)
+        ghost = _look_up(finish.textures[1], far, far_u, far_v, len(ys))[2]
+        glow = 1.5 * ghost - 0.5 * (far + face != 5) - 0.5 * np.maximum(far_u**2, far_v**2) ** 3
+        colour = colour + finish.clearness * (1 - relief[2]) * glow * (0.5 * colour + 0.06)
+
+    normal = unit(normal + relief[0] * across + relief[1] * down)
+    to_lamp = unit(bulb - point)
+    upness = to_die[:, 2] @ normal
+    height = np.clip(to_die[:, 2] @ point * 0.2 + 0.82, 0.5, 1)
+    light = lamp.room * (0.72 + 0.28 * upness) * height
+    light = light + lamp.strength * np.maximum((normal * to_lamp).sum(0), 0)
+    mirror = (normal * unit(to_lamp - rays)).sum(0)
+    glint = finish.gloss * np.exp(np.maximum(lamp.focus * (mirror - 1), -20))
+    sheen = finish.gloss * 0.25 * np.square(np.square(1 - abs((normal * rays).sum(0))))
+    painted = np.empty((4, len(hit)), np.float32)
+    painted[:3] = np.minimum(colour * light + glint + sheen, 1.5) * hit
+    painted[3] = hit
+    return np.ascontiguousarray(painted.T).reshape(len(ys), len(xs), 4)
+
+
+def sprite(solid: Solid, view: View, lamp: Lamp) -> Sprite | None:
+    """One die as the camera sees it, or None if it is out of the picture."""
+    corners = view.project(solid.outline())
+    left, top = np.maximum(np.floor(corners.min(0)), 0).astype(int)
+    right, bottom = np.minimum(np.ceil(corners.max(0)) + 1, view.size).astype(int)
+    if right - left < 2 or bottom - top < 2:
+        return None
+    # Small dice are traced finer than the picture, or their edges would be jagged.
+    width_px = 2 * solid.half_mm * view.pixels_per_mm(solid.centre)
+    fineness = 2 if width_px < 36 else 1
+    xs, ys = (
+        (np.arange((end - start) * fineness, dtype=np.float32) + 0.5) / fineness + start - 0.5
+        for start, end in ((left, right), (top, bottom))
+    )
+    traced = _shade(solid, view, lamp, xs, ys)
+    if fineness > 1:
+        smooth = cv2.resize(traced, (right - left, bottom - top), interpolation=cv2.INTER_AREA)
+    else:
+        smooth = cv2.GaussianBlur(traced, (3, 3), 0.55)
+    layers = np.asarray(smooth, np.float32)
+    return Sprite(np.s_[top:bottom, left:right], layers[..., :3], layers[..., 3:])
+
+
+def lay(canvas: Floats, die: Sprite, opacity: float = 1.0) -> None:
+    """Paint a sprite on the canvas."""
+    canvas[die.place] = canvas[die.place] * (1 - opacity * die.cover) + opacity * die.colour
+
+
+def far_to_near(solids: Sequence[Solid], view: View) -> list[int]:
+    """The order to paint dice in: the floor's first, then those that lie on them."""
+
+    def depth(index: int) -> tuple[bool, float]:
+        solid = solids[index]
+        raised = bool(solid.centre[2] > 1.6 * solid.half_mm)
+        return raised, -float(np.linalg.norm((solid.centre - view.eye)[:2]))
+
+    return sorted(range(len(solids)), key=depth)
+
+
+def cast_shadows(canvas: Floats, solids: Sequence[Solid], view: View, lamp: Lamp) -> None:
+    """Darken the floor where dice hide the lamp, and close around each die."""
+    if not solids:
+        return
+    width_px = 2 * solids[0].half_mm * view.pixels_per_mm(solids[0].centre)
+    shrink = max(1.0, width_px / 24)  # shadows are soft, so a coarse mask will do
+    shape = (round(view.size[1] / shrink), round(view.size[0] / shrink))
+    cast, close = np.zeros(shape, np.uint8), np.zeros(shape, np.uint8)
+    for solid in solids:
+        corners = solid.outline(0.93)
+        away = corners - lamp.position
+        for mask, points in (
+            (cast, corners - away * (corners[:, 2:] / away[:, 2:])),
+            (close, corners * (1, 1, 0)),
+        ):
+            pixels = ((view.project(points) + 0.5) / shrink - 0.5) * 16
+            hull = cv2.convexHull(pixels.clip(-1e6, 1e6).astype(np.int32))
+            cv2.fillConvexPoly(mask, hull, (255,), cv2.LINE_AA, 4)
+    left = np.ones(shape, np.float32)
+    for mask, blur, depth in (
+        (cast, lamp.softness, lamp.strength / (lamp.strength + lamp.room)),
+        (close, 0.12, 0.45),
+    ):
+        soft = cv2.GaussianBlur(mask, (0, 0), max(0.4, blur * width_px / shrink))
+        left *= 1 - np.asarray(soft, np.float32) * (depth / 255)
+    canvas *= np.asarray(cv2.cvtColor(cv2.resize(left, view.size), cv2.COLOR_GRAY2BGR), np.float32)
+
+
+def draw_hand(
+    canvas: Floats, tip: Floats, heading_deg: float, finger_px: float, skin: Sequence[float]
+) -> Floats:
+    """Paint an arm and hand whose middle finger ends at `tip`. Returns its cover."""
+    back = -np.array([np.cos(np.radians(heading_deg)), np.sin(np.radians(heading_deg))])
+    side = np.array([-back[1], back[0]])
+    mask = np.zeros(canvas.shape[:2], np.uint8)
+    # From, to and thickness, in finger widths behind the tip and to its side.
+    limbs = [((abs(n) * 0.45 + 0.5, n * 1.25), (5.5, n * 0.9), 1.0) for n in (-2, -1, 0, 1)]
+    limbs += [((4, 3.2), (7.5, 1), 1.1), ((6, -0.4), (8, -0.4), 4.2), ((8, -0.4), (40, -0.4), 3.2)]
+    for *ends, thickness in limbs:
+        a, b = ((tip + finger_px * (back * d + side * s)).astype(int).tolist() for d, s in ends)
+        cv2.line(mask, a, b, (255,), max(1, round(thickness * finger_px)), cv2.LINE_AA)
+    cover = np.asarray(mask, np.float32)[..., None] / 255
+    box = max(1, round(finger_px * 0.8))
+    roundness = np.asarray(cv2.blur(cover, (box, box)), np.float32)[..., None]
+    canvas += cover * (np.array(skin, np.float32) * (0.3 + 0.7 * roundness) - canvas)
+    return cover[..., 0]

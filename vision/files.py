@@ -1,0 +1,90 @@
+"""Photos on disk, however they were saved."""
+
+import io
+import warnings
+from os import PathLike
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from ..errors import BadInput
+from .reading import Picture
+
+MAX_BYTES = 40_000_000
+MAX_PIXELS = 64_000_000
+
+# Pillow knows many more, and hands some of them (EPS) to other programs.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
+
+
+class BadPhoto(BadInput):
+    """A file that cannot be read as a photo."""
+
+
+def load_photo(path: str | PathLike[str]) -> Picture:
+    """The upright picture in a file. Its name does not matter, only its content."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadPhoto(f"{path} cannot be opened: {error.strerror}.") from error
+    return decode_photo(data, str(path))
+
+
+def decode_photo(data: bytes, name: str = "The photo") -> Picture:
+    """The upright picture in a file's bytes. `name` is what errors call it."""
+    if not data:
+        raise BadPhoto(f"{name} is empty. Copy or save it again.")
+    if len(data) > MAX_BYTES:
+        raise BadPhoto(f"{name} is over the limit of {MAX_BYTES // 10**6} MB. Save it smaller.")
+    too_big = f"{name} is over the limit of {MAX_PIXELS // 10**6} megapixels. Scale it down."
+    Image.init()
+    formats = [known for known in _FORMATS if known in Image.OPEN]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(io.BytesIO(data), formats=formats)
+            if image.width * image.height > MAX_PIXELS:
+                raise BadPhoto(too_big)
+            ImageOps.exif_transpose(image, in_place=True)
+            return np.asarray(cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR), np.uint8)
+    except BadPhoto:
+        raise
+    except Image.DecompressionBombError as error:
+        raise BadPhoto(too_big) from error
+    except UnidentifiedImageError as error:
+        if data[4:8] == b"ftyp" and any(brand in data[8:40] for brand in _HEIC_BRANDS):
+            raise BadPhoto(
+                f"{name} is a HEIC photo. Export it as JPEG, or on an iPhone choose "
+                "Settings > Camera > Formats > Most Compatible."
+            ) from error
+        raise BadPhoto(
+            f"{name} is not an image, or its start is damaged. Give a JPEG, PNG or WebP photo."
+        ) from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise BadPhoto(f"{name} is truncated or damaged ({error}). Copy it again.") from error
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I") or image.mode == "F":
+        # Pillow's own conversion clips deep greys to white. Cameras also put 10 or 12 bits in 16.
+        grey = np.asarray(image, np.float32)
+        white = next((top for top in (1, 255, 1023, 4095, 16383) if grey.max() <= top), 65535)
+        image = Image.fromarray(cv2.convertScaleAbs(grey, alpha=255 / white))
+    elif image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        try:
+            inks, screen = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            return ImageCms.profileToProfile(image, inks, screen, outputMode="RGB") or image  # pyright: ignore[reportUnknownMemberType]
+        except ImageCms.PyCMSError:
+            pass  # a broken profile shifts colours a little, and leaves the pips as they are
+    elif image.has_transparency_data:
+        # Mid grey, so that neither white nor black dice vanish into a cut-out background.
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def encode_jpeg(picture: Picture, quality: int = 88) -> bytes:
+    """The bytes of a JPEG file of the picture."""
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
