@@ -73,16 +73,16 @@ class Pieces:
         with self._database.reading() as db:
             rows = db.execute("SELECT * FROM pieces ORDER BY name").fetchall()
         return {
-            name: Piece(name=name, mechanic=mechanic, value=json.loads(value), roll=roll)
-            for name, mechanic, value, roll in rows
+            name: Piece(name=name, value=json.loads(value), notice=notice)
+            for name, value, notice in rows
         }
 
     def put(self, piece: Piece) -> None:
         """Add or rewrite a piece."""
         with self._database.writing() as db:
             db.execute(
-                "INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?)",
-                [piece.name, piece.mechanic, json.dumps(piece.value), piece.roll],
+                "INSERT OR REPLACE INTO pieces VALUES (?, ?, ?)",
+                [piece.name, json.dumps(piece.value), piece.notice],
             )
 
     def remove(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """What the log holds: rolls, their throws, and each throw's dice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = dict[str, Any]
@@ -14,11 +14,11 @@ Origin = Literal["camera", "replayed", "simulated", "typed"]
 Source = Literal["camera", "corrected", "replayed", "simulated", "typed"]
 """Where one face came from."""
 
-Move = Literal["tower", "hand", "nod", "rock", "typed"]
-"""What moved the dice. A nod or rock is a second look at the throw before it."""
+Move = Literal["tower", "hand", "nod", "rock", "look", "typed"]
+"""What moved the dice. A `look` moved nothing: a person asked for the tray to be read."""
 
 ThrowStatus = Literal["counted", "checking", "shaken", "discarded"]
-"""`shaken` gave way to the nod or rock after it; `discarded` to a new throw, or to an undo."""
+"""`shaken` gave way to the nod, rock or look after it; `discarded` to a new throw, or to an undo."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,11 +84,16 @@ class Roll:
     piece: str | None = None
     """The piece of the table's state that it plays on."""
     piece_before: Json | None = None
-    choices: tuple[int, ...] = ()
+    piece_after: Json | None = None
+    choices: dict[str, str] = field(default_factory=dict[str, str])
     throws: tuple[Throw, ...] = ()
     outcome: Json | None = None
     shown: Json | None = None
     """The mechanic's last answer as the table saw it, so that history needs no rescoring."""
+    luck: float | None = None
+    """The chance of this outcome or a better one."""
+    undo: tuple[Json, ...] = ()
+    """How to take back each of its latest changes, oldest first."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -96,10 +101,9 @@ class Piece:
     """Something that lasts between rolls, such as a horde or a suit of armour."""
 
     name: str
-    mechanic: str
     value: Json
-    roll: int | None = None
-    """The roll that last wrote it; None if a person did."""
+    notice: str | None = None
+    """Why a person should adjust it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

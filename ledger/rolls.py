@@ -11,7 +11,7 @@ from .database import Database
 from .records import OPEN_STATES, LoggedDie, Roll, Throw
 
 _ROLL_COLUMNS = [field.name for field in fields(Roll) if field.name != "throws"]
-_JSON_COLUMNS = ("options", "piece_before", "choices", "outcome", "shown")
+_JSON_COLUMNS = ("options", "piece_before", "piece_after", "choices", "outcome", "shown", "undo")
 _DIE_COLUMNS = [field.name for field in fields(LoggedDie)]
 
 _SAVE_ROLL = f"""
@@ -82,8 +82,21 @@ class Rolls:
         return self._select(f"{where} ORDER BY id DESC LIMIT ?", [*tests.values(), limit])
 
     def changed_since(self, revision: int, *, limit: int) -> list[Roll]:
-        """The rolls saved after this revision, each once, in the order of their last change."""
-        return self._select("revision > ? ORDER BY revision LIMIT ?", [revision, limit])
+        """The rolls of play saved after this revision, each once, in the order of their changes."""
+        where = "revision > ? AND +run IS NULL ORDER BY revision LIMIT ?"
+        return self._select(where, [revision, limit])
+
+    def followed_on_its_piece(self, roll: Roll) -> bool:
+        """Whether a later roll has been finished on the same piece of the table's state."""
+        with self._database.reading() as db:
+            later = "SELECT 1 FROM rolls WHERE piece = ? AND id > ? AND state = 'done'"
+            return db.execute(later, [roll.piece, roll.id]).fetchone() is not None
+
+    def set_luck(self, roll: Roll, luck: float) -> bool:
+        """Add the luck to a saved roll, unless it has changed since. Its revision stays."""
+        with self._database.writing() as db:
+            update = "UPDATE rolls SET luck = ? WHERE id = ? AND revision = ?"
+            return db.execute(update, [luck, roll.id, roll.revision]).rowcount > 0
 
     def revision(self) -> int:
         """The revision of the latest change; 0 in an empty log."""
@@ -160,5 +173,5 @@ def _throws(db: sqlite3.Connection, roll_ids: Sequence[int]) -> dict[int, list[T
 def _roll(row: sqlite3.Row, throws: Sequence[Throw]) -> Roll:
     values = {name: row[name] for name in _ROLL_COLUMNS}
     values |= {name: _load(row[name]) for name in _JSON_COLUMNS}
-    values["choices"] = tuple(values["choices"])
+    values["undo"] = tuple(values["undo"])
     return Roll(**values, throws=tuple(throws))

@@ -17,14 +17,18 @@ CREATE TABLE rolls (
     request_key TEXT UNIQUE,
     piece TEXT,
     piece_before TEXT,
+    piece_after TEXT,
     choices TEXT NOT NULL,
     outcome TEXT,
-    shown TEXT
+    shown TEXT,
+    luck REAL,
+    undo TEXT NOT NULL
 );
 CREATE INDEX rolls_by_player ON rolls (player);
 CREATE INDEX rolls_by_mechanic ON rolls (mechanic);
 CREATE INDEX rolls_by_player_and_mechanic ON rolls (player, mechanic);
 CREATE INDEX rolls_by_run ON rolls (run);
+CREATE INDEX rolls_by_piece ON rolls (piece) WHERE piece IS NOT NULL;
 CREATE INDEX open_rolls ON rolls (id)
     WHERE state IN ('waiting', 'throwing', 'checking', 'choosing');
 
@@ -61,12 +65,7 @@ CREATE TABLE dice (
     PRIMARY KEY (throw, place)
 ) WITHOUT ROWID;
 
-CREATE TABLE pieces (
-    name TEXT PRIMARY KEY,
-    mechanic TEXT NOT NULL,
-    value TEXT NOT NULL,
-    roll INTEGER REFERENCES rolls
-);
+CREATE TABLE pieces (name TEXT PRIMARY KEY, value TEXT NOT NULL, notice TEXT);
 
 CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
 

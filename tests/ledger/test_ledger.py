@@ -86,8 +86,8 @@ def test_history_pages_and_filters(ledger):
 
 def test_a_failed_transaction_leaves_nothing(ledger):
     with pytest.raises(KeyError), ledger.writing():
-        roll = ledger.rolls.save(a_roll())
-        ledger.pieces.put(Piece(name="ring", mechanic="ouroboros", value={}, roll=roll.id))
+        ledger.rolls.save(a_roll())
+        ledger.pieces.put(Piece(name="ouroboros:ring", value={}))
         raise KeyError
     assert (ledger.rolls.get(1), ledger.pieces.all()) == (None, {})
 
