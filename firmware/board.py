@@ -45,9 +45,11 @@ class Board:
             self._light = device("OutputDevice", pins.light_gpio)
             # Pulled to "not home", so that a loose wire cannot pass for a level tray.
             self._home = device("InputDevice", pins.home_gpio, pull_up=pins.home_level == "low")
-            self._button = device("Button", pins.button_gpio, bounce_time=_BOUNCE_S)
+            self._button = device(
+                "DigitalInputDevice", pins.button_gpio, pull_up=True, bounce_time=_BOUNCE_S
+            )
             # One callback that raised would silence every input, so this one only sets a flag.
-            self._button.when_pressed = self._pressed.set
+            self._button.when_activated = self._pressed.set
             self._devices = opened.pop_all()
 
     @property

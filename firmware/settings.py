@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from . import geometry
 
+LONGEST_EXPOSURE_US = 60_000
+
 # GPIO 0 and 1 belong to HATs. 2 and 3 have fixed pull-ups, which would wake the motor at boot.
 Pin = Annotated[int, Field(ge=4, le=27)]
 
@@ -82,7 +84,7 @@ class CameraSettings(_Section):
     """What is not given here is measured when the camera opens, then locked."""
 
     number: Annotated[int, Field(ge=0)] = 0
-    exposure_us: Annotated[int, Field(ge=100, le=60_000)] | None = None
+    exposure_us: Annotated[int, Field(ge=100, le=LONGEST_EXPOSURE_US)] | None = None
     gain: Annotated[float, Field(ge=1, le=16)] | None = None
     focus_mm: Annotated[float, Field(ge=50, le=5000)] | None = None
     mains_hz: Literal[50, 60] | None = None

@@ -1,0 +1,72 @@
+"""Reads the optional settings file, and says what to change when it is wrong."""
+
+import codecs
+import tomllib
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import BadInput
+from ..firmware import Settings
+
+FILE_NAME = "tower.toml"
+_MOST_BYTES = 64_000
+_SECTIONS = {name: type(value) for name, value in Settings() if isinstance(value, BaseModel)}
+
+
+def load_settings(given: Path | None, data: Path) -> Settings:
+    """The file that was named; else the data folder's, if it has one; else the defaults."""
+    path = given or data / FILE_NAME
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        if given is None and isinstance(error, FileNotFoundError | NotADirectoryError):
+            return Settings()
+        raise BadInput(f"{path}: {error.strerror}.") from error
+    if len(content) > _MOST_BYTES:
+        raise BadInput(f"{path}: too large to be a settings file.")
+    try:
+        return Settings.model_validate(tomllib.loads(_text(content)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid TOML: {error}.") from error
+    except ValidationError as error:
+        raise BadInput(f"{path}: {' '.join(map(_explain, error.errors()))}") from error
+
+
+def _text(content: bytes) -> str:
+    """The text, however an editor saved it. Only comments can hold anything but ASCII."""
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    # Word processors and web pages slip in curly quotes and no-break spaces.
+    plain = text.translate(str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' "))
+    return plain.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _explain(error: ErrorDetails) -> str:
+    *section, key = map(str, error["loc"])
+    where = f" in [{section[0]}]" if section else ""
+    if error["type"] == "extra_forbidden":
+        return f"unknown key {key!r}{where}. {_suggest(key, section[0] if section else None)}"
+    if error["type"] == "value_error":
+        return f"in [{key}], {error['msg'].removeprefix('Value error, ')}."
+    if key == "version":
+        return f"version {error['input']!r} is not one that this release reads. Upgrade dicetower."
+    if key in _SECTIONS:
+        return f"{key} must be a section: write [{key}] on a line of its own."
+    return f"{key}{where} {error['msg'].removeprefix('Input ')}, not {error['input']!r}."
+
+
+def _suggest(key: str, section: str | None) -> str:
+    here = list((_SECTIONS[section] if section else Settings).model_fields)
+    homes = {name: home for home, model in _SECTIONS.items() for name in model.model_fields}
+    word = key.lower().replace("-", "_")
+    # A key without its unit is the commonest slip.
+    starts = [name for name in (*here, *homes) if name.startswith(word)]
+    match = starts or get_close_matches(word, [*here, *homes], 1)
+    if not match:
+        return f"The keys there are {', '.join(here)}."
+    place = "" if match[0] in here else f" in [{homes[match[0]]}]"
+    return f"Did you mean {match[0]!r}{place}?"

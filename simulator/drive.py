@@ -1,0 +1,138 @@
+"""The tower's body, turned by mock pins."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
+
+from ..firmware import Clock, Settings, geometry
+from .faults import Faults
+
+_mock: Any = import_module("gpiozero.pins.mock")  # gpiozero has no type hints
+
+_PI_5 = "d04170"
+_HISTORY = 4000  # several throws; no more, so that a night's run stays flat in memory
+_LANDING_DEG = -30
+_SHAKE_DEG = 8
+
+Effect = Literal["throw", "nod", "rock"]
+
+
+class PinChange(NamedTuple):
+    """One entry in the history of the outputs."""
+
+    time: float
+    pin: str
+    """`enable`, `direction`, `step` or `light`."""
+    value: float
+    """The level, or for `step` the pulses a second."""
+
+
+class _Pin(_mock.MockPWMPin):
+    """Tells the drive of each change, frequency included, which gpiozero's mock keeps quiet."""
+
+    def __init__(self, factory: object, info: object) -> None:
+        self.written: Callable[[], None] | None = None
+        self.sensed: Callable[[], bool] | None = None
+        _mock.MockPWMPin.__init__(self, factory, info)
+
+    def _change_state(self, value: float) -> bool:
+        changed = bool(_mock.MockPWMPin._change_state(self, value))
+        del self.states[:-1]
+        if changed and self.written:
+            self.written()
+        return changed
+
+    def _set_frequency(self, value: float | None) -> None:
+        _mock.MockPWMPin._set_frequency(self, value)
+        if self.written:
+            self.written()
+
+    def _get_state(self) -> float:
+        return self.sensed() if self.sensed else self._state
+
+
+class Drive:
+    """Adds up the steps sent to it, blocks the home sensor, and says what befalls the dice."""
+
+    def __init__(
+        self, clock: Clock, settings: Settings, faults: Faults, effect: Callable[[Effect], None]
+    ) -> None:
+        self.factory: Any = _mock.MockFactory(revision=_PI_5, pin_class=_Pin)
+        self.history: deque[PinChange] = deque(maxlen=_HISTORY)
+        self.outputs = {"enable": 0.0, "direction": 0.0, "step": 0.0, "light": 0.0}
+        self._clock, self._settings, self._faults, self._effect = clock, settings, faults, effect
+        self._lock = threading.RLock()
+        self._angle = 0.0
+        self._time = clock.now()
+        self._tipped = self._raised = self._dipped = False
+        self._pins: dict[str, _Pin] = {
+            key.removesuffix("_gpio"): self.factory.pin(number, pin_class=_Pin)
+            for key, number in settings.pins.gpios.items()
+        }
+        for name in self.outputs:
+            self._pins[name].written = lambda name=name: self._written(name)
+        self._pins["home"].sensed = self._sensor_level
+
+    @property
+    def angle_deg(self) -> float:
+        """The tower's true angle, from -180 to 180."""
+        with self._lock:
+            self._catch_up()
+            return (self._angle + 180) % 360 - 180
+
+    @angle_deg.setter
+    def angle_deg(self, angle: float) -> None:
+        with self._lock:
+            self._catch_up()
+            self._angle = angle
+
+    def press_button(self) -> None:
+        """Press the roll button and let go."""
+        self._pins["button"].drive_low()
+        self._pins["button"].drive_high()
+
+    def _written(self, name: str) -> None:
+        pin = self._pins[name]
+        value = float(pin.state)
+        if name == "step":
+            value = float(pin.frequency or 0) if 0 < value < 1 else 0.0
+        with self._lock:
+            self._catch_up()
+            if value != self.outputs[name]:
+                self.outputs[name] = value
+                self.history.append(PinChange(self._time, name, value))
+
+    def _sensor_level(self) -> bool:
+        blocked = abs(self.angle_deg) <= geometry.HOME_FLAG_DEG / 2
+        blocked = (blocked or self._faults.stuck_sensor) and not self._faults.dead_sensor
+        return blocked == (self._settings.pins.home_level == "high")
+
+    def _catch_up(self) -> None:
+        now, motion, faults = self._clock.now(), self._settings.motion, self._faults
+        steps = self.outputs["enable"] * self.outputs["step"] * (now - self._time)
+        self._time = now
+        if not steps or faults.jam:
+            return
+        forwards = bool(self.outputs["direction"]) != motion.reverse
+        before = self._angle
+        angle = before + (1 if forwards else -1) * steps * (1 - faults.slip) / motion.steps_per_deg
+        if faults.jam_at_deg is not None:
+            angle = min(angle, before + (faults.jam_at_deg - before) % 360)
+        self._angle = angle
+
+        tilt = (angle + 180) % 360 - 180
+        if abs(tilt) > 90:
+            self._tipped = True
+        elif self._tipped and _LANDING_DEG < tilt < 0:
+            self._tipped = self._raised = self._dipped = False
+            self._effect("throw")
+        elif forwards and _SHAKE_DEG < tilt < 90:
+            self._raised = True
+        elif not forwards and tilt < -_SHAKE_DEG:
+            self._dipped = True
+        elif forwards and self._dipped:
+            effect = "rock" if self._raised else "nod"
+            self._raised = self._dipped = False
+            self._effect(effect)
