@@ -160,7 +160,7 @@ class _Scene:
             trail.rolled |= rolled
             trail.rolling_frames += 1
         trail.upheaval_frames += bool(np.mean(grown(cells > 1, 2)[self._inside]) > _UPHEAVAL_SHARE)
-        if ((cells > 1) & (~held | trail.rolled)).any() or not self._reach.hand.any():
+        if ((cells > 1) & (~grown(before.hand | self._reach.hand, 2) | trail.rolled)).any():
             self._dice = _Stillness(self._glance, time)
         return True
 

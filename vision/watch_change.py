@@ -1,7 +1,8 @@
 """Where two small pictures differ, once light, noise and a trembling camera are allowed for."""
 
 from functools import cached_property
-from math import hypot, sqrt
+from math import sqrt
+from typing import cast
 
 import cv2
 import numpy as np
@@ -15,9 +16,10 @@ Mask = NDArray[np.bool_]
 _PIXELS = 100_000  # enough to see a die spin, and few enough for a Pi to keep up
 COARSE = 4  # hands and light are judged on a grid this many times coarser
 
-_FLOOR_LEVELS = 4.0
-_FLOOR_SHARE = 0.05
-_NOISE_MEDIANS = 9.0  # six standard deviations
+_MEAN = np.full((1, 3), 1 / 3, np.float32)
+_FLOOR_LEVELS = 6.0
+_FLOOR_SHARE = 0.07
+_NOISE_MEDIANS = 7.0
 _EDGE_SHARE = 0.22  # of an edge's contrast: what a shift of half a pixel makes
 _FEWEST_PIXELS = 4
 _LARGEST_SHAKE_PX = 4.0
@@ -83,36 +85,65 @@ class Glance:
         """The brightness alone."""
         return levels(cv2.cvtColor(self.fine, cv2.COLOR_BGR2GRAY))
 
+    @cached_property
+    def lines(self) -> Levels:
+        """The contrast of long straight edges, such as walls. A die is all corners and pips."""
+        across, down = (levels(cv2.Sobel(self.grey, cv2.CV_32F, n, 1 - n)) for n in (1, 0))
+        xx, yy, xy = (
+            levels(cv2.blur(coarsened(product), (5, 5)))
+            for product in (across * across, down * down, across * down)
+        )
+        straight = np.hypot(xx - yy, 2 * xy) / (xx + yy + 1)
+        weight = cv2.resize(np.clip(straight * 5 - 3, 0, 1), self.grey.shape[::-1])
+        return levels(cv2.dilate(self.edges, np.ones((3, 3), np.uint8))) * levels(weight)
+
 
 def change(before: Glance, now: Glance) -> Levels:
     """Each pixel's change, where 1 is the most that a still scene can account for."""
-    relit = before.fine * (now.glow / before.glow)
-    difference = levels(cv2.absdiff(now.fine, relit))
+    relit = cv2.multiply(before.fine, cv2.divide(now.glow, before.glow))
+    difference = levels(cv2.transform(cv2.absdiff(now.fine, relit), _MEAN))
     # Burnt-out and black parts have no noise, and would make the rest look quieter than it is.
-    sample = difference[::5, ::5][(now.fine[::5, ::5] > 2) & (now.fine[::5, ::5] < 250)]
+    grey = now.grey[::5, ::5]
+    sample = difference[::5, ::5][(grey > 2) & (grey < 250)]
     noise = float(np.median(sample)) if sample.size else 0.0
     floor = np.maximum(_FLOOR_SHARE * now.grey, max(_FLOOR_LEVELS, _NOISE_MEDIANS * noise))
-    return strongest(difference) / (floor + _EDGE_SHARE * np.minimum(before.edges, now.edges))
+    if not enough(difference > floor):
+        return difference / floor
+    edges, lines = np.minimum(before.edges, now.edges), np.minimum(before.lines, now.lines)
+    return difference / (floor + _EDGE_SHARE * edges + lines)
 
 
 def movement(before: Glance, now: Glance) -> Levels:
-    """Like `change`, but a small shift of the whole view is no movement."""
+    """Like `change`, but a small shake of the whole view is no movement."""
     moved = change(before, now)
-    places = cv2.connectedComponents(grown(coarse_peaks(moved) > 1, 1).view(np.uint8))[0] - 1
-    # One die sliding over a plain floor also looks like a shift of the whole view.
-    if places < 3 and np.mean(moved > 1) < 0.02:
+    if not enough(moved > 1) or (shake := _shake(before, now)) is None:
         return moved
-    window = cv2.createHanningWindow(now.grey.shape[::-1], cv2.CV_32F)
-    (across, down), _ = cv2.phaseCorrelate(before.grey.copy(), now.grey.copy(), window)
-    if not 0.2 < hypot(across, down) < _LARGEST_SHAKE_PX:
-        return moved
-    shift = levels([[1, 0, across], [0, 1, down]])
-    shifted = cv2.warpAffine(
-        before.fine, shift, now.grey.shape[::-1], borderMode=cv2.BORDER_REPLICATE
-    )
+    size = now.grey.shape[::-1]
+    shifted = cv2.warpAffine(before.fine, shake, size, borderMode=cv2.BORDER_REPLICATE)
     steadied = change(Glance(levels(shifted)), now)
     steadied[:COARSE] = steadied[-COARSE:] = steadied[:, :COARSE] = steadied[:, -COARSE:] = 0
-    return steadied if np.sum(steadied > 1) < np.sum(moved > 1) / 2 else moved
+    # Walls and dice need not shake alike, so each place takes the kinder of the two.
+    return np.minimum(moved, steadied)
+
+
+def _shake(before: Glance, now: Glance) -> Levels | None:
+    """The small move that most corners made together, if there was one."""
+    first, second = (
+        cv2.convertScaleAbs(glance.grey, alpha=100 / (float(glance.grey.mean()) + 1))
+        for glance in (before, now)
+    )
+    corners = cast("object", cv2.goodFeaturesToTrack(first, 60, 0.03, 8))
+    if corners is None or len(starts := levels(corners).reshape(-1, 2)) < 3:
+        return None
+    ends = levels(cv2.calcOpticalFlowPyrLK(first, second, starts, starts.copy(), maxLevel=1)[0])
+    fit, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.7)
+    if cast("object", fit) is None or np.mean(agree) < 0.5:
+        return None
+    steady = np.ravel(agree) > 0
+    shifts = np.hypot(*(ends - starts)[steady].T)
+    # One die sliding over a plain floor agrees with itself too, but in one place only.
+    spread = np.ptp(starts[steady], axis=0).max() / max(first.shape)
+    return levels(fit) if spread > 0.2 and 0.2 < shifts.max() < _LARGEST_SHAKE_PX else None
 
 
 def coarse_peaks(fine: Levels) -> Levels:

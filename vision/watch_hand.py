@@ -6,12 +6,14 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from .watch_change import Glance, Levels, Mask, change, coarse_peaks, grown, levels, strongest
+from .watch_change import Glance, Levels, Mask, change, coarse_peaks, grown, levels
 
-_TINT = 0.16  # log ratios between channels; a shadow darkens all three alike
-_DARKER = -0.9
-_BRIGHTER = 0.25
-_SMALLEST_HAND = 0.004  # of the view
+_TINT = 0.08
+_TINT_LEVELS = 6.0
+_DARKER = 0.42
+_BRIGHTER = 1.3
+_SMALLEST_COVER = 0.004  # of the view
+_SMALLEST_HAND = 0.012
 _NARROWEST_WRIST = 0.04  # of the view's mean side
 _SHARPER = 1.25
 
@@ -29,35 +31,41 @@ class Reach:
 
 def find_reach(backdrop: Glance, now: Glance, inside: Mask) -> Reach:
     """Compare with the last hand-free picture, within the watched part of the view."""
-    ratios = np.log((now.coarse + 8) / (backdrop.coarse + 8))
-    ratios = levels(ratios - np.median(ratios[::2, ::2].reshape(-1, 3), axis=0))
-    most, least = strongest(ratios), -strongest(-ratios)
-    solid = ((most - least > _TINT) | (most < _DARKER) | (least > _BRIGHTER)) & inside
+    solid = _solid(backdrop.coarse, now.coarse) & inside
     outlined = (coarse_peaks(change(backdrop, now)) > 1) & inside
-
     rim = inside & grown(np.pad(~inside, 1, constant_values=True), 1)[1:-1, 1:-1]
+
     cover, hand = np.zeros_like(inside), np.zeros_like(inside)
-    # A hand of the floor's own colour shows only as an outline, so gaps are closed first.
-    body = _opened(solid | _opened(_closed(solid | outlined), 5), 3) & inside
-    for part in _reaching(body, rim):
-        if _has_own_outline(part, backdrop, now, outlined, rim):
-            hand |= part
-            cover |= part
-    for part in _reaching(solid & grown(outlined, 2) | outlined, rim):
+    for part in _reaching(_closed(solid | outlined) & inside, rim, _SMALLEST_COVER):
         cover |= part
-    return Reach(cover, hand, _skin_share(now.coarse[hand]) > 0.3)
+    # A hand of the floor's own colour shows only as texture, which counts where it is broad.
+    body = _opened(solid | _opened(_closed(solid | outlined), 7), 3) & inside
+    for part in _reaching(body, rim, _SMALLEST_HAND):
+        if _is_there(part, backdrop, now, outlined, rim):
+            hand |= part
+    return Reach(cover | hand, hand, _is_skin(now.coarse[hand]))
 
 
-def _reaching(mask: Mask, rim: Mask) -> list[Mask]:
+def _solid(backdrop: Levels, now: Levels) -> Mask:
+    """Where the change is more than a shadow, which darkens all three colours alike."""
+    exposure = np.median(((now + 4) / (backdrop + 4))[::2, ::2].reshape(-1, 3), axis=0)
+    expected = (backdrop + 4) * levels(exposure)
+    brightness = np.sum(now + 4, axis=2)
+    gain = brightness / np.sum(expected, axis=2)
+    tint = np.sum(np.abs(now + 4 - expected * gain[..., None]), axis=2)
+    return (tint > _TINT * brightness + _TINT_LEVELS) | (gain < _DARKER) | (gain > _BRIGHTER)
+
+
+def _reaching(mask: Mask, rim: Mask, smallest: float) -> list[Mask]:
     count, labels = cv2.connectedComponents(mask.view(np.uint8))
     names = np.asarray(labels, np.intp)
     areas = np.bincount(names.ravel(), minlength=count)
     contacts = np.bincount(names[rim], minlength=count)
-    large = (areas >= _SMALLEST_HAND * mask.size) & (contacts >= _NARROWEST_WRIST * sqrt(mask.size))
+    large = (areas >= smallest * mask.size) & (contacts >= _NARROWEST_WRIST * sqrt(mask.size))
     return [names == name for name in range(1, count) if large[name]]
 
 
-def _has_own_outline(part: Mask, backdrop: Glance, now: Glance, outlined: Mask, rim: Mask) -> bool:
+def _is_there(part: Mask, backdrop: Glance, now: Glance, outlined: Mask, rim: Mask) -> bool:
     """A patch of light has no sharp outline, and a thing taken away leaves its own behind."""
     outline = grown(part, 1) & grown(~part, 1) & ~rim
     if not outline.any():
@@ -65,14 +73,15 @@ def _has_own_outline(part: Mask, backdrop: Glance, now: Glance, outlined: Mask, 
     was = coarse_peaks(backdrop.edges / (backdrop.grey.mean() + 8))[outline]
     here = coarse_peaks(now.edges / (now.grey.mean() + 8))[outline]
     sharper, duller = np.mean(here > _SHARPER * was + 0.02), np.mean(was > _SHARPER * here + 0.02)
-    return bool(np.mean(outlined[outline]) > 0.2 and sharper > duller)
+    plain = np.mean(outlined[outline]) > 0.2 or _is_skin(now.coarse[part])
+    return bool(plain and sharper > duller)
 
 
-def _skin_share(colours: Levels) -> float:
+def _is_skin(colours: Levels) -> bool:
     if not len(colours):
-        return 0.0
+        return False
     blue, green, red = (colours + 4).T
-    return float(np.mean((red > 1.08 * green) & (red < 2.1 * green) & (green > 0.85 * blue)))
+    return bool(np.mean((red > 1.08 * green) & (red < 2.1 * green) & (green > 0.75 * blue)) > 0.3)
 
 
 def _opened(mask: Mask, side: int) -> Mask:
