@@ -1,8 +1,9 @@
 """A typed model whose refusals name the cause and the fix."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, cast
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
 from ..errors import BadInput
@@ -12,6 +13,16 @@ from .words import suggest
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=NAME_LENGTH)
 ]
+
+
+def _joined(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, cast(Sequence[object], value)))
+    return str(value) if isinstance(value, int) else value
+
+
+Listed = Annotated[str, BeforeValidator(_joined), StringConstraints(max_length=1000)]
+"""Text with commas in it, which may also be given as a list."""
 
 
 class Checked(BaseModel):

@@ -10,6 +10,7 @@ from .checked import Name
 from .limits import DICE_IN_A_THROW, EXPLOSION_DEPTH
 from .mechanic import Mechanic
 from .odds import Odds, chances, dice_for_odds, reaches
+from .options import DamageBonus, Depth
 from .play import Die, Play, count_from
 from .steps import Json, Outcome, Pool
 from .words import reaching, some
@@ -47,9 +48,7 @@ class Edge(Mechanic):
     edge_size: Literal["smaller", "larger"] | None = Field(
         default=None, title="Edge size", description="The size of the edge dice beside the others."
     )
-    damage_bonus: int = Field(
-        default=0, ge=-100, le=100, title="Damage bonus", description="The weapon's extra damage."
-    )
+    damage_bonus: DamageBonus = 0
     target: int = Field(
         default=5, ge=2, le=6, title="Target", description="The face that a check die must reach."
     )
@@ -70,13 +69,7 @@ class Edge(Mechanic):
         title="Exploding dice",
         description="House rule: each check die that shows 6 is thrown again as one more.",
     )
-    depth: int = Field(
-        default=EXPLOSION_DEPTH,
-        ge=0,
-        le=50,
-        title="Explosion depth",
-        description="How many explosions in a row the odds follow.",
-    )
+    depth: Depth = EXPLOSION_DEPTH
 
     @model_validator(mode="after")
     def _one_way_to_tell(self) -> Self:

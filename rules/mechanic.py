@@ -38,6 +38,8 @@ class Mechanic(Checked):
     """For each pool that may be left as whatever is there, the option that declares its count."""
     face_flags: ClassVar[Mapping[str, str]] = {}
     """Pools whose faces are typed apart from the rest: the flag's name, then the pool's."""
+    player_option: ClassVar[str | None] = None
+    """The option that takes the name of whoever rolls, unless it is given."""
 
     @property
     def state_key(self) -> str | None:
@@ -85,7 +87,7 @@ class Mechanic(Checked):
         """Give typed faces to the pools in the order thrown. The wrong number is refused."""
         return deal(lambda dice: self.step(dice, choices, state), faces, pools or {})
 
-    def score(
+    def resolve(
         self,
         faces: Sequence[int] = (),
         *,
@@ -128,10 +130,8 @@ class Mechanic(Checked):
 
     def _luck(self, outcome: Outcome, state: Json | None) -> Fraction | None:
         odds = self.odds(state) if state else _odds_of(type(self), self.model_dump_json())
-        seen = outcome[odds.main]
-        at_least = sum((p for value, p in odds[odds.main].items() if value >= seen), Fraction())
         # Zero means that the dice exploded past the depth at which the odds were cut.
-        return at_least or None
+        return odds.at_least(outcome[odds.main]) or None
 
 
 @lru_cache(maxsize=32)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import icepool
 
@@ -34,6 +34,13 @@ class Odds:
         """The name of the field that matters most."""
         return next(iter(self.fields))
 
+    def at_least(self, value: object, name: str | None = None) -> Fraction:
+        """The chance that a field, by default the main one, has this value or a better."""
+        chances = self.fields[name or self.main]
+        if isinstance(value, str):
+            return sum(list(chances.values())[list(chances).index(value) :], Fraction())
+        return sum((chance for other, chance in chances.items() if other >= value), Fraction())
+
     def cut_at(self, depth: int) -> "Odds":
         """These odds, saying that they follow explosions only so far."""
         note = f"Explosions are cut at a depth of {depth}: a die that deep does not explode."
@@ -50,10 +57,12 @@ class Odds:
 
 def value_text(value: object) -> str:
     """A field's value as a JSON key."""
+    if isinstance(value, tuple):
+        return ",".join(map(str, cast(tuple[int, ...], value)))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def chances(die: "icepool.Die[Any]") -> Chances:
+def chances(die: icepool.Die[Any]) -> Chances:
     """An icepool die's outcomes, lowest first."""
     total = die.denominator()
     return {value: Fraction(ways, total) for value, ways in die.items() if ways}
@@ -64,7 +73,7 @@ def yes_or_no(chance: Fraction) -> Chances:
     return {False: 1 - chance, True: chance}
 
 
-def reaches(target: int) -> "icepool.Die[int]":
+def reaches(target: int) -> icepool.Die[int]:
     """A d6 that counts 1 when it reaches the target."""
     return icepool.Die([int(face >= target) for face in range(1, 7)])
 

@@ -2,14 +2,12 @@
 
 from typing import ClassVar
 
-from pydantic import Field
-
-from .limits import DICE_IN_A_ROLL
 from .mechanic import Mechanic
 from .odds import Odds, chances, dice_for_odds, reaches
+from .options import DiceCount
 from .play import Play, count_from
 from .steps import Json, Outcome, Pool
-from .words import some
+from .words import some, throw_words
 
 
 class Sixes(Mechanic):
@@ -19,16 +17,10 @@ class Sixes(Mechanic):
     title = "Sixes"
     count_options: ClassVar = {"dice": "dice"}
 
-    dice: int | None = Field(
-        default=None,
-        ge=1,
-        le=DICE_IN_A_ROLL,
-        title="Dice",
-        description="How many dice to throw. Left out, whatever is there is scored.",
-    )
+    dice: DiceCount = None
 
     def describe(self, state: Json | None = None) -> str:
-        return f"Throw {some(self.dice, 'die') if self.dice else 'the dice'} and count the sixes."
+        return f"{throw_words(self.dice)} and count the sixes."
 
     def _play(self, play: Play) -> Outcome:
         dice = play.throw(Pool(count=self.dice), self.describe())

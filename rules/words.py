@@ -38,3 +38,8 @@ def percent(chance: Fraction) -> str:
     if 0 < 1 - chance <= Fraction(1, 20_000):
         return ">99.99%"
     return f"{float(chance):.2%}"
+
+
+def throw_words(count: int | None) -> str:
+    """The start of a prompt: "Throw 3 dice", or "Throw the dice" with no count declared."""
+    return f"Throw {some(count, 'die')}" if count else "Throw the dice"
