@@ -2,7 +2,8 @@
 
 import re
 import signal
-import threading
+from collections.abc import Generator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,7 @@ import typer
 from PIL import Image
 
 from ..errors import BadInput
-from ..firmware import HardwareMissing, RealClock, Rig, Settings
+from ..firmware import HardwareMissing, RealClock, Rig, Settings, Tower
 from ..firmware.pi import open_pi
 from ..firmware.pi_pins import pi_model
 from ..firmware.replay import ReplayedPhotos, ReplayedVideo
@@ -49,7 +50,7 @@ SettingsFile = Annotated[
 
 NOT_A_PI = (
     "This is not a Raspberry Pi, so there is no tower to drive. Use --simulate for a pretend "
-    "one, --webcam 0 for a webcam over your own tray, or --replay with a folder of photos."
+    "one, or --webcam 0 for a webcam over your own tray."
 )
 _MISHAPS = 0.05
 
@@ -83,33 +84,34 @@ def open_rig(
         rig = open_pi(chosen, RealClock())
     else:
         raise HardwareMissing(NOT_A_PI)
-    return stopping_on_signals(rig)
+    with ExitStack() as closing:
+        closing.enter_context(stopping_on_signals(rig.tower))
+        if rig.after_close:
+            closing.callback(rig.after_close)
+        return replace(rig, after_close=closing.pop_all().close)
 
 
-def stopping_on_signals(rig: Rig) -> Rig:
-    """The rig, with SIGTERM and a lost terminal made to unwind as Ctrl-C does."""
-    if threading.current_thread() is not threading.main_thread():
-        return rig
+@contextmanager
+def stopping_on_signals(tower: Tower | None) -> Generator[None]:
+    """Have SIGTERM and a lost terminal cut the motor, then unwind as Ctrl-C does."""
 
     def stop(number: int, _frame: object) -> None:
-        if rig.tower:
-            rig.tower.stop()
+        if tower:
+            tower.stop()
         raise SystemExit(128 + number)
 
     endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     # A signal that is ignored or handled already, as under nohup, is left so.
     taken = [number for number in endings if signal.getsignal(number) is signal.SIG_DFL]
-    for number in taken:
-        signal.signal(number, stop)
-
-    def after_close() -> None:
-        if threading.current_thread() is threading.main_thread():
-            while taken:
-                signal.signal(taken.pop(), signal.SIG_DFL)
-        if rig.after_close:
-            rig.after_close()
-
-    return replace(rig, after_close=after_close)
+    with suppress(ValueError):  # only the main thread may set handlers
+        for number in taken:
+            signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        with suppress(ValueError):
+            for number in taken:
+                signal.signal(number, signal.SIG_DFL)
 
 
 def _webcam(number: int, settings: Settings) -> Rig:

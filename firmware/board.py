@@ -1,7 +1,7 @@
 """The six pins, as gpiozero devices."""
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Any
 
@@ -91,12 +91,12 @@ class Board:
             self._enable.off()
         finally:
             locked = self._lock.acquire(timeout=0.1)
-            try:
-                self._rate = 0
+            self._rate = 0
+            # An unpowered motor ignores steps, and an error here would hide the first cause.
+            with suppress(Exception):
                 self._step.off()
-            finally:
-                if locked:
-                    self._lock.release()
+            if locked:
+                self._lock.release()
 
     def take_press(self) -> bool:
         """Whether the button was pressed since the last call."""

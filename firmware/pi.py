@@ -17,18 +17,19 @@ _DIE_MM = 16.0
 
 
 def open_tower(settings: Settings, clock: Clock, opened: ExitStack) -> Tower:
-    """The tower on the Pi's pins, with the motor off and the light on. `opened` will close it."""
+    """The tower on the Pi's pins, with everything off. `opened` will close it."""
     factory = open_factory(settings.pins.chip)
     opened.callback(factory.close)
     board = Board(factory, settings.pins, settings.motion)
     tower = Tower(board, clock, settings.motion, Watchdog(_PATIENCE_S, last_resort=True))
     opened.callback(tower.close)
-    tower.light(True)
     return tower
 
 
 def open_camera(settings: Settings, clock: Clock, tower: Tower | None) -> PiCamera:
-    """The Pi's camera. Open the tower first, so that the exposure is metered under its light."""
+    """The Pi's camera, with its exposure metered under the tower's light."""
+    if tower:
+        tower.light(True)
     camera = settings.camera
     if settings.motion.fitted and camera.focus_mm is None:
         # Over an empty tray, autofocus would settle on the top of the tower.

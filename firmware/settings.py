@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from . import geometry
 
 LONGEST_EXPOSURE_US = 60_000
+_FEWEST_STEPS_PER_DEG = 4
 
-# GPIO 0 and 1 belong to HATs. 2 and 3 have fixed pull-ups, which would wake the motor at boot.
+# GPIO 0 and 1 belong to HATs, and 2 and 3 have fixed pull-ups.
 Pin = Annotated[int, Field(ge=4, le=27)]
 
 
@@ -46,6 +47,11 @@ class Pins(_Section):
                     f"GPIO {number} is used by both {users[number]} and {key}. "
                     f"Move one of them: GPIO {free} is free"
                 )
+            if number <= 8 and key in ("step_gpio", "enable_gpio"):
+                raise ValueError(
+                    f"{key} cannot be GPIO {number}, which is high while the Pi starts. "
+                    "Use one from 9 to 27"
+                )
             users[number] = key
         return self
 
@@ -77,6 +83,8 @@ class Motion(_Section):
                 f"these need {rate:.0f} steps a second, and the Pi can send "
                 f"{geometry.MAX_STEPS_PER_S}. Use fewer microsteps"
             )
+        if self.steps_per_deg < _FEWEST_STEPS_PER_DEG:
+            raise ValueError("these give steps too coarse to find home with. Use more microsteps")
         return self
 
 

@@ -186,7 +186,7 @@ class Tower:
             if not left_home and abs(self._angle) > _CLEAR_DEG:
                 raise _fault("jam")
             if at_home and elapsed > last_leg and move.home_deg - self._angle < _EARLY_DEG:
-                return
+                break
             # Aiming at the path, not at its speed, makes up for late ticks and rounded rates.
             speed = (move.angle_at(elapsed + 2 * _TICK_S) - self._angle) / (2 * _TICK_S)
             self._tick(max(-top, min(speed, top)))

@@ -1,0 +1,74 @@
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from dicetower.firmware import CameraFault, HardwareMissing, RealClock
+from dicetower.firmware.settings import CameraSettings
+from dicetower.firmware.webcam import Webcam
+
+
+class Device:
+    """A webcam whose driver holds four frames, so that each is old when it arrives."""
+
+    def __init__(self):
+        self.plugged, self.shade, self.open, self.decoded = True, 10, 0, 0
+        self.queue = [10] * 4
+
+    def __call__(self, number):
+        self.open += 1
+        return self
+
+    def isOpened(self):
+        return self.plugged
+
+    def set(self, name, value):
+        return True
+
+    def grab(self):
+        time.sleep(0.002)
+        self.queue = [*self.queue[1:], self.shade]
+        return self.plugged
+
+    def retrieve(self):
+        self.decoded += 1
+        return True, np.full((720, 1280, 3), self.queue[0], np.uint8)
+
+    def release(self):
+        self.open -= 1
+
+
+@pytest.fixture
+def device():
+    return Device()
+
+
+def test_it_gives_a_small_stream_and_a_fresh_full_still(device):
+    clock = RealClock()
+    camera = Webcam(0, CameraSettings(deadline_s=10), clock, device)
+    assert (camera.mode, camera.watch().picture.shape) == ("webcam 1280x720", (360, 640, 3))
+    device.shade, device.queue, changed = 200, [10, 10, 200, 200], clock.now()
+    still = camera.still(changed)
+    camera.close()
+    assert still.picture.shape == (720, 1280, 3) and still.picture.min() == 200
+    assert still.time >= changed and device.open == 0
+
+
+def test_a_missing_webcam_is_refused_and_leaves_no_thread(device):
+    device.plugged = False
+    with pytest.raises(HardwareMissing, match="Webcam 3 gives no picture"):
+        Webcam(3, CameraSettings(), RealClock(), device)
+    assert device.open == 0 and "webcam" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_an_unplugged_webcam_is_a_fault_until_it_is_plugged_in_again(device, monkeypatch):
+    monkeypatch.setattr("dicetower.firmware.webcam._RETRY_S", 0.01)
+    clock = RealClock()
+    camera = Webcam(0, CameraSettings(deadline_s=0.5), clock, device)
+    device.plugged = False
+    with pytest.raises(CameraFault, match="Check its cable"):
+        camera.still(clock.now())
+    device.plugged, device.shade = True, 77
+    assert camera.still(clock.now() + 0.1).picture.min() == 77
+    camera.close()
