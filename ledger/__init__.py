@@ -16,6 +16,7 @@ from .records import (
     Source,
     Throw,
     ThrowStatus,
+    timestamp,
 )
 
 __all__ = [
@@ -36,4 +37,5 @@ __all__ = [
     "Source",
     "Throw",
     "ThrowStatus",
+    "timestamp",
 ]

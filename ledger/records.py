@@ -1,6 +1,7 @@
 """What the log holds: rolls, their throws, and each throw's dice."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 Json = dict[str, Any]
@@ -19,6 +20,11 @@ Move = Literal["tower", "hand", "nod", "rock", "look", "typed"]
 
 ThrowStatus = Literal["counted", "checking", "shaken", "discarded"]
 """`shaken` gave way to the nod, rock or look after it; `discarded` to a new throw, or to an undo."""
+
+
+def timestamp() -> str:
+    """The wall clock, as the log writes it. It is for people: nothing is ordered or timed by it."""
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

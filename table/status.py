@@ -1,0 +1,40 @@
+"""How the table stands, apart from its rolls."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..ledger import Origin, Piece, Player
+from .seating import Arrangement
+from .tray import Activity
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """Something broken, with what to do about it. A `tower` trouble lasts until Reset."""
+
+    part: Literal["tower", "camera", "hardware", "program"]
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    """Everything that a page shows besides rolls."""
+
+    origin: Origin
+    camera: bool
+    can_throw: bool
+    """Whether the table throws on request, by its motor or by replaying a photo."""
+    tower: str | None
+    """The tower's state; None with no motor."""
+    activity: Activity
+    busy: str | None
+    """What has borrowed the tray from play, such as an unattended run."""
+    troubles: tuple[Trouble, ...]
+    notices: tuple[str, ...]
+    line: tuple[int, ...]
+    """The rolls in line for the tray, its holder first."""
+    will_throw: tuple[int, ...]
+    """Those of them that will be thrown when their turn comes."""
+    arrangement: Arrangement
+    players: tuple[Player, ...]
+    pieces: tuple[Piece, ...]

@@ -1,0 +1,227 @@
+"""The tray, its camera and its tower, used safely: move only when clear, read only at rest."""
+
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal
+
+from ..errors import DicetowerError
+from ..firmware import Frame, Rig
+from ..ledger import Ledger, LoggedDie, Move, Throw, timestamp
+from ..vision import Calibration, Picture, Reading, encode_jpeg, read_dice
+from ..vision.watch import Sight, Watcher, unchanged
+from ..vision.watch_throws import ThrowSpotter
+from .errors import NotNow
+
+PATIENCE_S = 10.0
+_STALE_S = 0.5
+
+Activity = Literal["idle", "hand", "moving", "restless", "turning", "nodding", "settling"]
+
+
+class TrayNotClear(DicetowerError):
+    """A hand, or something moving, kept the tower from starting. Nothing has moved."""
+
+
+class DiceRestless(DicetowerError):
+    """The dice did not come to rest in time."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Look:
+    """The tray at rest, photographed and read."""
+
+    move: Move
+    picture: Picture
+    reading: Reading
+    jpeg: Future[bytes]
+    left_lying: Collection[int] = ()
+    """Which dice of the reading were no part of a hand throw."""
+    unchanged: bool = False
+    """Whether the tower moved and yet everything lies where it lay."""
+
+
+class Tray:
+    """One thread uses it, and its moves block. `frame`, `activity` and `halt` suit any thread."""
+
+    def __init__(self, rig: Rig, ledger: Ledger, calibration: Calibration | None = None) -> None:
+        self.rig = rig
+        self.calibration = calibration
+        self.frame: Frame | None = None
+        """The latest small frame."""
+        self.activity: Activity = "idle"
+        self.on_activity: Callable[[], None] = lambda: None
+        self.warnings: tuple[str, ...] = ()
+        self._ledger = ledger
+        self._spotter = ThrowSpotter()
+        self._watcher = Watcher(self._outline())
+        self._watched_with = calibration
+        self._calm_at = self._seen_at = rig.clock.now()
+        self._halted = threading.Event()
+        self._encoder = ThreadPoolExecutor(1, "photo")
+        if rig.tower:
+            rig.tower.light(True)
+
+    def watch(self) -> Look | None:
+        """Take in one frame. Answers with a look if it ends a throw made by hand."""
+        if self.rig.next_photo:  # one photo after another is no movement to follow
+            self.frame = self.rig.camera.watch()
+            return None
+        sight = self._see()
+        now = self.rig.clock.now()
+        if sight.at_rest or sight.hand:
+            self._calm_at = now
+            self._doing("hand" if sight.hand else "idle")
+        elif self.activity != "idle" or sight.moving:
+            self._doing("restless" if now - self._calm_at > PATIENCE_S else "moving")
+        if not sight.came_to_rest:
+            return None
+        picture, reading, jpeg = self._read(sight.still_since)
+        if not self._spotter.is_throw(sight, reading):
+            return None
+        lying = self._spotter.left_lying
+        return Look(move="hand", picture=picture, reading=reading, jpeg=jpeg, left_lying=lying)
+
+    def throw(self) -> Look:
+        """Turn the tower once, or with replayed photos go on to the next."""
+        if self.rig.next_photo:
+            self.rig.next_photo()
+            return self._look("tower", self.rig.clock.now())
+        return self._move("tower")
+
+    def nod(self) -> Look:
+        """Dip the tray, to lay a cocked or stacked die flat."""
+        return self._move("nod")
+
+    def rock(self) -> Look:
+        """Raise and dip the tray, where a nod was not enough."""
+        return self._move("rock")
+
+    def look(self) -> Look:
+        """Read the dice as they lie, once any hand has left."""
+        after = self.rig.clock.now() if self.rig.next_photo else self._until_clear().still_since
+        return self._look("look", after)
+
+    def log(self, look: Look) -> Throw:
+        """Put the photo on disk, and answer with the throw to save. Its status is `checking`."""
+        source = self.rig.source
+        throw_id = self._ledger.next_throw_id()
+        dice = tuple(
+            LoggedDie(
+                face=die.face,
+                first_face=die.face,
+                colour=die.colour,
+                first_colour=die.colour,
+                source=source,
+                doubt=None if die.sure else die.reason or "unsure",
+                aside="left lying" if place in look.left_lying else None,
+                x=die.x,
+                y=die.y,
+                width=die.width,
+            )
+            for place, die in enumerate(look.reading.dice)
+        )
+        self._ledger.photos.trim()
+        return Throw(
+            id=throw_id,
+            at=timestamp(),
+            origin=source,
+            move=look.move,
+            status="checking",
+            dice=dice,
+            reading=look.reading.to_json(),
+            photo_bytes=self._ledger.photos.keep(throw_id, look.jpeg.result()),
+        )
+
+    def halt(self) -> None:
+        """Cut the motor and end any wait, for good."""
+        self._halted.set()
+        if self.rig.tower:
+            self.rig.tower.stop()
+
+    def close(self) -> None:
+        """End the tray's helper thread. The rig is its opener's to close."""
+        self._encoder.shutdown()
+
+    def _move(self, move: Literal["tower", "nod", "rock"]) -> Look:
+        tower = self.rig.tower
+        if tower is None:
+            raise NotNow("There is no motor here. Throw the dice by hand.")
+        try:
+            self._until_clear()
+            before = self.frame
+            self._doing("turning" if move == "tower" else "nodding")
+            {"tower": tower.throw, "nod": tower.nod, "rock": tower.rock}[move]()
+            self._doing("settling")
+            sight = self._until_rest(lambda _: None)
+            if not sight.at_rest:
+                raise DiceRestless(
+                    f"The tray was still not at rest {PATIENCE_S:.0f} seconds after the throw, so"
+                    " nothing was read. Keep hands clear, and throw again."
+                )
+            same = bool(before and self.frame and unchanged(before.picture, self.frame.picture))
+            return self._look(move, sight.still_since, same=same)
+        finally:
+            self.activity = "idle"  # whoever asked has a result to tell, and tells this with it
+            tower.take_press()  # a press in mid-throw is impatience, not a second roll
+
+    def _until_clear(self) -> Sight:
+        def check(sight: Sight) -> None:
+            if self.rig.tower and (fault := self.rig.tower.fault):
+                raise TrayNotClear(str(fault))
+            if sight.hand:
+                self._doing("hand")
+
+        sight = self._until_rest(check)
+        if not sight.at_rest:
+            what = "A hand is over the tray" if sight.hand else "Something in the tray is moving"
+            raise TrayNotClear(f"{what}, so nothing was done. Keep clear, and try again.")
+        return sight
+
+    def _until_rest(self, each: Callable[[Sight], None]) -> Sight:
+        """Watch until the tray has been seen at rest from now on, or patience runs out."""
+        self._watcher.expect_motion()
+        deadline = self.rig.clock.now() + PATIENCE_S
+        while not (sight := self._see()).at_rest and self.rig.clock.now() < deadline:
+            if self._halted.is_set():
+                raise NotNow("The table was shut down in mid-throw.")
+            each(sight)
+        return sight
+
+    def _see(self) -> Sight:
+        if self._watched_with is not self.calibration:
+            self._watched_with = self.calibration
+            if not self.rig.tower:  # with a motor, it must never forget a hand that it has seen
+                self._watcher = Watcher(self._outline())
+        self.frame = self.rig.camera.watch()
+        if self.frame.time - self._seen_at > _STALE_S:
+            self._watcher.expect_motion()
+            self._calm_at = self.rig.clock.now()
+        self._seen_at = self.frame.time
+        return self._watcher.see(self.frame.picture, self.frame.time)
+
+    def _look(self, move: Move, after: float, *, same: bool = False) -> Look:
+        picture, reading, jpeg = self._read(after)
+        self._spotter.remember(reading)
+        return Look(move=move, picture=picture, reading=reading, jpeg=jpeg, unchanged=same)
+
+    def _read(self, after: float) -> tuple[Picture, Reading, Future[bytes]]:
+        picture = self.rig.camera.still(after).picture
+        jpeg = self._encoder.submit(encode_jpeg, picture)  # on another core, while it is read
+        reading = read_dice(picture, self.calibration, camera_mode=self.rig.camera.mode)
+        self.warnings = reading.warnings
+        self._seen_at = self.rig.clock.now()  # a slow read is no gap in a tray at rest
+        return picture, reading, jpeg
+
+    def _outline(self) -> list[tuple[float, float]] | None:
+        """Where to watch. Over a motor that is everywhere, since any hand in view is at risk."""
+        known = self.calibration
+        if self.rig.tower or known is None or not known.tray or not known.size:
+            return None
+        return [(x / known.size[0], y / known.size[1]) for x, y in known.tray]
+
+    def _doing(self, activity: Activity) -> None:
+        if activity != self.activity:
+            self.activity = activity
+            self.on_activity()

@@ -1,0 +1,78 @@
+"""Dice thrown with no button pressed."""
+
+import pytest
+from fakes.evening import faces_of
+
+from dicetower.table import Declaration, NotNow, Status
+
+
+@pytest.fixture
+def webcam(evening):
+    """Only a camera over the tray."""
+    evening.restart(tower=None, load=None)
+    evening.wait(0.5)
+    return evening
+
+
+def throw(evening, faces):
+    evening.sim.throw_by_hand(faces)
+    evening.wait(2.7)
+
+
+def test_handling_dice_is_no_roll_and_the_same_faces_twice_are_two(webcam):
+    throw(webcam, [6, 6, 2])
+    for handle in (webcam.sim.nudge, webcam.sim.clear_tray):
+        handle()
+        webcam.wait(2)
+    assert [roll.outcome["successes"] for roll in webcam.rolls()] == [2]
+    throw(webcam, [6, 6, 2])
+    throw(webcam, [6, 6, 2])
+    assert [faces_of(roll) for roll in webcam.rolls()] == [[6, 6, 2]] * 3
+    assert webcam.rolls()[0].throws[0].move == "hand"
+
+
+def test_a_hand_throw_goes_to_the_holder_or_else_the_selected_roll(webcam):
+    webcam.table.seating.arrange({"selected": Declaration(mechanic="arkham", player="Bo")})
+    held = webcam.declare(dice=2, player="Ada", throw=True)
+    with pytest.raises(NotNow, match="no motor"):
+        webcam.table.move(held.id, "throw")
+    throw(webcam, [5, 6])
+    throw(webcam, [5, 6])
+    scores = [(roll.player, roll.outcome["successes"]) for roll in webcam.rolls()]
+    assert (scores, webcam.sim.turns) == ([("Ada", 1), ("Bo", 2)], 0)
+
+
+def test_a_new_hand_throw_replaces_a_doubted_one(webcam):
+    webcam.sim.faults.cocked = 1
+    throw(webcam, [1, 1])
+    throw(webcam, [6, 1])
+    [roll] = webcam.rolls()
+    assert [each.status for each in roll.throws] == ["discarded", "counted"]
+
+
+def test_hand_throws_can_be_switched_off_and_the_tray_read_on_request(webcam):
+    webcam.table.seating.arrange({"hand_throws": False})
+    throw(webcam, [6, 3])
+    assert webcam.rolls() == []
+    assert faces_of(webcam.move(webcam.declare(dice=2), "look")) == [6, 3]
+
+
+def test_no_result_comes_while_one_die_spins(evening):
+    evening.sim.faults.spin_s = 3
+    began = evening.sim.clock.now()
+    evening.roll(dice=12)
+    spinning = evening.sim.clock.now() - began
+    began = evening.sim.clock.now()
+    evening.roll(dice=12)
+    assert spinning - (evening.sim.clock.now() - began) > 2
+    assert [roll.state for roll in evening.rolls()] == ["done", "done"]
+
+
+def test_a_die_that_never_stops_times_out_in_words(evening, monkeypatch):
+    monkeypatch.setattr("dicetower.table.tray.PATIENCE_S", 1.0)
+    evening.sim.faults.spin_s = 60
+    roll = evening.roll(dice=2)
+    assert (roll.state, roll.throws) == ("failed", ())
+    assert "not at rest" in roll.reason
+    evening.wait(2)
+    assert [news for news in evening.news if isinstance(news, Status)][-1].activity == "restless"
