@@ -1,0 +1,67 @@
+"""Puts the routes, the pages and the guard together."""
+
+import mimetypes
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from ..errors import BadInput, DicetowerError
+from ..firmware import TowerBusy
+from ..table import NotFound, NotNow, Table
+from . import events, mechanics, rolls, seating, set_up
+from .guard import Guard
+
+_PAGES = Path(__file__).parent / "pages"
+_STATUSES = ((NotFound, 404), (NotNow, 409), (TowerBusy, 409), (BadInput, 422))
+
+
+def create_app(table: Table, *, key: str | None = None) -> FastAPI:
+    """The API and the pages of one table. With a key, other devices that have it may join."""
+    # FastAPI's own pages of documentation load from the internet, which a table may lack.
+    app = FastAPI(
+        title="dicetower", version=metadata.version("dicetower"), docs_url=None, redoc_url=None
+    )
+    app.state.table = table
+    app.state.key = key
+    app.state.broadcast = events.Broadcast(table)
+    app.state.repeats = rolls.Repeats()
+    app.add_middleware(Guard, key=key)
+    app.add_exception_handler(DicetowerError, _refused)
+    app.add_exception_handler(RequestValidationError, _malformed)
+    for module in (rolls, events, mechanics, seating, set_up):
+        app.include_router(module.router)
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which modules refuse
+    app.mount("/pages", StaticFiles(directory=_PAGES))
+    for page in _PAGES.glob("*.html"):
+        address = "/" if page.stem == "display" else f"/{page.stem}"
+        app.add_api_route(address, _page(page), include_in_schema=False)
+    return app
+
+
+def _page(path: Path) -> Callable[[], FileResponse]:
+    return lambda: FileResponse(path)
+
+
+def _refused(_: Request, error: Exception) -> JSONResponse:
+    status = next((status for kind, status in _STATUSES if isinstance(error, kind)), 503)
+    return _answer(str(error), status)
+
+
+def _malformed(_: Request, error: Exception) -> JSONResponse:
+    assert isinstance(error, RequestValidationError)
+    first = error.errors()[0]
+    if first["type"] == "json_invalid" or first["loc"] == ("body",):
+        return _answer("Send a JSON object, with Content-Type: application/json.", 422)
+    place = ".".join(str(part) for part in first["loc"][1:])
+    return _answer(f"{place}: {first['msg'].removeprefix('Value error, ')}.", 422)
+
+
+def _answer(words: str, status: int) -> JSONResponse:
+    # The words may quote a request, and JSON allows half a surrogate pair where UTF-8 does not.
+    return JSONResponse({"detail": words.encode(errors="replace").decode()}, status)

@@ -1,0 +1,107 @@
+// Every roll, with its photos. Any of them can still be corrected.
+
+import { abilities } from "./parts/actions.js";
+import { act, allMechanics } from "./parts/api.js";
+import { face } from "./parts/dice.js";
+import { button, byId, h, paint, replace } from "./parts/dom.js";
+import { frame } from "./parts/frame.js";
+import { live, watch, watchRolls } from "./parts/live.js";
+import { evidence, result, stamps } from "./parts/result.js";
+import { headline, rollName } from "./parts/words.js";
+
+const PAGE = 20;
+const FACES_IN_A_ROW = 12;
+const filters = { player: byId("player"), mechanic: byId("mechanic") };
+const rows = new Map();
+let oldest = null;
+let asked = 0;
+
+const wanted = (roll) =>
+  Object.entries(filters).every(([name, { value }]) => !value || roll[name] === value);
+
+function summary(roll) {
+  const when = new Date(roll.at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const picture = roll.throws.findLast((each) => each.photo)?.photo;
+  const faces = roll.dice.slice(0, FACES_IN_A_ROW).map((die) => face(die.doubt ? null : die.face, die.colour, die.sides));
+  const more = roll.dice.length - faces.length;
+  return [
+    picture ? h("img", { class: "thumb", src: picture, alt: "", loading: "lazy" }) : h("span", { class: "thumb" }),
+    h(
+      "span",
+      { class: "gist" },
+      h("span", { class: "faint" }, `${rollName(roll)} · roll ${roll.id} · ${when}`),
+      h("span", { class: "row" }, h("b", {}, headline(roll)), stamps(roll)),
+    ),
+    h("span", { class: "strip" }, faces, more > 0 && `+${more}`),
+  ];
+}
+
+function draw(row) {
+  const known = live.rolls.get(row.roll.id);
+  if (known?.revision >= row.roll.revision) row.roll = known;
+  const { roll, details, head, body } = row;
+  paint(head, roll.revision, () => summary(roll));
+  if (!details.open || !live.table) return;
+  const photos = () => roll.throws.filter((each) => each.size).map((each) => evidence(roll, each));
+  paint(body, [roll.revision, roll.luck, abilities()], () => [result(roll), h("div", { class: "stack" }, photos())]);
+}
+
+function add(roll) {
+  if (!rows.has(roll.id)) {
+    const [head, body] = [h("summary"), h("div", { class: "whole" })];
+    const details = h("details", { class: "card", ontoggle: () => draw(row) }, head, body);
+    const row = { roll, details, head, body, item: h("li", { "data-roll": roll.id }, details) };
+    const older = [...rows.values()].filter((each) => each.roll.id < roll.id);
+    const next = older.sort((a, b) => b.roll.id - a.roll.id)[0];
+    byId("rolls").insertBefore(row.item, next?.item ?? null);
+    rows.set(roll.id, row);
+  }
+  const row = rows.get(roll.id);
+  if (roll.revision > row.roll.revision) row.roll = roll;
+  draw(row);
+  return row;
+}
+
+async function loadMore() {
+  const mine = ++asked;
+  const query = new URLSearchParams({ limit: PAGE });
+  for (const [name, { value }] of Object.entries(filters)) if (value) query.set(name, value);
+  if (oldest) query.set("before", oldest);
+  const page = await act("GET", `/rolls?${query}`);
+  if (!page || mine !== asked) return;
+  page.forEach(add);
+  oldest = page.at(-1)?.id ?? oldest;
+  const end = h("p", { class: "faint" }, "No older rolls.");
+  replace(byId("more"), page.length === PAGE ? button("Older rolls", loadMore) : end);
+}
+
+async function openLinked() {
+  const id = location.hash.match(/^#(\d+)$/)?.[1];
+  const roll = id && (await act("GET", `/rolls/${id}`));
+  if (!roll) return;
+  const { details } = add(roll);
+  details.open = true;
+  details.scrollIntoView();
+}
+
+frame();
+for (const filter of Object.values(filters)) {
+  filter.onchange = () => {
+    rows.clear();
+    oldest = null;
+    replace(byId("rolls"));
+    loadMore();
+  };
+}
+watchRolls((roll) => wanted(roll) && (rows.has(roll.id) || roll.id > oldest) && add(roll));
+watch(() => {
+  const listed = [...filters.player.options].map((option) => option.value);
+  const names = live.table.players.map(({ name }) => name).filter((name) => !listed.includes(name));
+  filters.player.append(...names.map((name) => h("option", { value: name }, name)));
+  rows.forEach(draw);
+});
+addEventListener("hashchange", openLinked);
+loadMore().then(openLinked);
+for (const { name, title } of await allMechanics()) {
+  filters.mechanic.append(h("option", { value: name }, title));
+}

@@ -1,0 +1,68 @@
+// How the pages put things.
+
+export const some = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+export const someDice = (count) => some(count, "die", "dice");
+
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** An option's or a field's name as words. */
+export const plain = (name) => capital(String(name).replaceAll(/[-_]/g, " "));
+
+/** Rounding never makes a chance look impossible or certain. */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "under 0.1%";
+  if (chance < 1 && chance > 0.999) return "over 99.9%";
+  const fine = chance > 0 && chance < 1 && (chance < 0.1 || chance > 0.99);
+  return `${(chance * 100).toFixed(fine ? 1 : 0)}%`;
+}
+
+export function luckWords(chance) {
+  if (chance >= 1) return "Any roll does at least this well.";
+  if (chance > 0.2) return `${capital(percent(chance))} of rolls do this well or better.`;
+  const rarity = chance < 1e-6 ? "Under 1 in a million" : `1 in ${Math.round(1 / chance).toLocaleString()}`;
+  return `${chance > 0.05 ? "Lucky" : "Very lucky"}: ${rarity} rolls do this well.`;
+}
+
+/** Whose roll it is, and what for. */
+export const rollName = (roll) =>
+  [roll.player, roll.label || roll.options.formula || roll.title].filter(Boolean).join(" · ");
+
+const STATES = {
+  throwing: "Rolling…",
+  checking: "Take a look",
+  choosing: "Your choice",
+  void: "Void",
+  failed: "No result",
+};
+
+export function headline(roll) {
+  if (roll.state === "done") return roll.outcome.headline;
+  if (roll.state !== "waiting") return STATES[roll.state];
+  return roll.needs.dice ? `Throw ${someDice(roll.needs.dice)}` : "Throw the dice";
+}
+
+export function explanation(roll) {
+  if (roll.state === "done") return roll.outcome.explanation;
+  if (roll.state === "choosing") return roll.choice.prompt;
+  if (roll.state === "void") return "This roll does not count.";
+  if (roll.state === "waiting") return [roll.needs.prompt, roll.reason].filter(Boolean).join(" ");
+  return roll.reason ?? roll.needs?.prompt ?? "";
+}
+
+/** Every way in which a roll's faces are other than real dice as the camera read them. */
+export function provenance(roll) {
+  const live = roll.throws.filter((each) => ["counted", "checking"].includes(each.status));
+  const found = [...live.map((each) => each.origin), ...roll.dice.map((die) => die.source)];
+  if (!live.length && roll.origin !== "typed") found.push(roll.origin);
+  return [...new Set(found)].filter((source) => source !== "camera");
+}
+
+/** The roll in one sentence, for a screen reader or the loudspeaker. */
+export function spoken(roll) {
+  const marked = provenance(roll).map(capital);
+  return [roll.player, headline(roll), explanation(roll), ...marked]
+    .filter(Boolean)
+    .map((part) => part.replace(/[.…]$/, ""))
+    .join(". ");
+}
