@@ -1,0 +1,81 @@
+"""Scores the reader on folders of labelled photos. docs/reader.md explains the figures."""
+
+import argparse
+import json
+import math
+from collections import Counter
+from itertools import combinations, product
+from pathlib import Path
+from statistics import mean
+
+from dicetower.vision import Die, Reading, load_photo, read_dice
+
+
+def match(labelled: list[dict], reading: Reading) -> list[tuple[dict, Die]]:
+    """Labelled dice with the dice that were read at their places, closest first."""
+
+    def widths_apart(pair: tuple[dict, Die]) -> float:
+        label, die = pair
+        gap = math.hypot(label["x"] - die.x, label["y"] - die.y)
+        return gap / label.get("width", max(reading.size) / 12)
+
+    matched: list[tuple[dict, Die]] = []
+    for label, die in sorted(product(labelled, reading.dice), key=widths_apart):
+        free = all(label is not a and die is not b for a, b in matched)
+        if free and widths_apart((label, die)) <= 0.75:
+            matched.append((label, die))
+    return matched
+
+
+def mark(labelled: list[dict], reading: Reading) -> Counter[str]:
+    """One photo's tallies."""
+    matched, tally = [], Counter(photos=1)
+    if all("x" in label for label in labelled):
+        matched = match(labelled, reading)
+        tally["right"] = sum(label["face"] == die.face for label, die in matched)
+        tally["dice"] = len(labelled) + len(reading.dice) - len(matched)
+    else:
+        faces = Counter(label["face"] for label in labelled)
+        tally["right"] = (faces & Counter(die.face for die in reading.dice)).total()
+        tally["dice"] = max(len(labelled), len(reading.dice))
+    if reading.sure:
+        tally["hands-free" if tally["right"] == tally["dice"] else "silently wrong"] = 1
+    if len({label.get("colour") for label in labelled}) > 1:
+        tally["mixed"] = 1
+        tally["grouped"] = len(matched) == len(labelled) and all(
+            (first.get("colour") == second.get("colour")) == (one.colour == other.colour)
+            for (first, one), (second, other) in combinations(matched, 2)
+        )
+    return tally
+
+
+def mark_set(labels_file: Path) -> Counter[str]:
+    """The tallies of one rig's overhead photos."""
+    tally: Counter[str] = Counter()
+    for label in map(json.loads, filter(str.strip, labels_file.read_text().splitlines())):
+        if label.get("view", "overhead") == "overhead":
+            reading = read_dice(load_photo(labels_file.parent / label["image"]))
+            tally.update(mark(label["dice"], reading))
+    return tally
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds labels.jsonl, at any depth")
+    files = sorted(parser.parse_args().folder.rglob("labels.jsonl"))
+    sets = {file.parent.name: tally for file in files if (tally := mark_set(file))}
+    if not sets:
+        parser.error("no labelled overhead photos were found")
+    for name, tally in sets.items():
+        print(f"{name:20}", ", ".join(f"{key} {int(value)}" for key, value in tally.items()))
+    total = sum(sets.values(), Counter())
+    print(
+        f"dice right {mean(t['right'] / t['dice'] for t in sets.values() if t['dice']):.1%}, "
+        f"hands-free {mean(t['hands-free'] / t['photos'] for t in sets.values()):.1%}, "
+        f"silently wrong {total['silently wrong']}/{total['photos']}, "
+        f"colours {total['grouped']}/{total['mixed']}"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Rebuilds the reader's two networks. See docs/training.md."""

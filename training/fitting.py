@@ -1,0 +1,88 @@
+"""What training the two networks has in common."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+
+from .examples import Example
+
+
+@dataclass
+class Pile:
+    """Scenes and photos, dealt out about two to one."""
+
+    scenes: list[Example]
+    sets: list[list[Example]]
+    real_share: float = 0.25
+
+    def deal(self, rng: Generator) -> Example:
+        examples = self.scenes
+        if self.sets and rng.random() < self.real_share:
+            # A big set counts for more, but cannot drown a small one.
+            weights = np.sqrt([len(photos) for photos in self.sets]).cumsum()
+            examples = self.sets[int(weights.searchsorted(rng.random() * weights[-1]))]
+        return examples[rng.integers(len(examples))]
+
+
+def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def tensor(batch: np.ndarray) -> Tensor:
+    return torch.from_numpy(batch).contiguous(memory_format=torch.channels_last)
+
+
+def fit(
+    network: nn.Module, losses: Callable[[], dict[str, Tensor]], steps: int, rate: float, file: Path
+) -> None:
+    """Train for so many steps, going on from the weights in `file` if there are any."""
+    if file.exists():
+        network.load_state_dict(torch.load(file))
+    network.to(memory_format=torch.channels_last).train()
+    weights = [p for p in network.parameters() if p.ndim > 1]
+    others = [p for p in network.parameters() if p.ndim == 1]
+    groups = [{"params": weights, "weight_decay": 0.05}, {"params": others, "weight_decay": 0.0}]
+    optimiser = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 100, 1, (1 - step / steps) / 0.7)
+    )
+    recent, start = [], time.monotonic()
+    for step in range(1, steps + 1):
+        parts = losses()
+        optimiser.zero_grad()
+        sum(parts.values()).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 5)
+        optimiser.step()
+        schedule.step()
+        recent.append([part.item() for part in parts.values()])
+        if step % 250 == 0 or step == steps:
+            means = ", ".join(
+                f"{n} {v:.3f}" for n, v in zip(parts, np.mean(recent, 0), strict=True)
+            )
+            logging.info(
+                "%s %d/%d, %.0f s: %s", file.stem, step, steps, time.monotonic() - start, means
+            )
+            torch.save(network.state_dict(), file)
+            recent.clear()
+
+
+def export(network: nn.Module, shape: tuple[int, ...], free: list[int], file: Path) -> None:
+    """Write ONNX that OpenCV 4.11 can load. `free` lists the input's axes that may vary."""
+    torch.onnx.export(
+        network.to(memory_format=torch.contiguous_format).eval(),
+        (torch.zeros(shape),),
+        file,
+        input_names=["picture"],
+        output_names=["answer"],
+        dynamic_axes={name: {n: f"{name}{n}" for n in free} for name in ("picture", "answer")},
+        opset_version=13,
+        dynamo=False,
+    )

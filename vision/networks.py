@@ -1,0 +1,68 @@
+"""The two networks: what goes in, what comes out, and running them in `cv2.dnn`."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib import resources
+
+import cv2
+import numpy as np
+
+from .pyramid import Floats
+from .reading import Picture
+
+STRIDE = 8
+"""The locator answers once for each square of this many pixels: score, x, y and log width."""
+LOCATOR_WIDTHS_PX = (11.0, 72.0)
+"""The widths of die that the locator is taught to find."""
+LOCATOR_UNIT_PX = 28.0
+
+CROP_PX = 48
+CROP_WIDTHS = 1.75
+"""A crop takes in this many widths of its die."""
+
+# The face network's outputs.
+KINDS = slice(0, 8)
+"""Not a die, faces 1 to 6, and a logo or numeral."""
+FLAWS = slice(8, 11)
+"""Stacked, covered and blurred."""
+PLACE = slice(11, 14)
+"""The face's x, y and log width, in the widths that the crop assumed."""
+ANGLE = slice(14, 16)
+"""The cosine and sine of four times the angle of the face's edges."""
+LEAN = slice(16, 18)
+"""The face's normal, as seen along the line of sight."""
+OUTPUTS = 18
+
+# On a log scale an edge looks the same in shadow as in full light.
+_LOG_LIGHT = np.log((np.arange(256, dtype=np.float32) + 16) / 110) * np.float32(1.5)
+_LOCK = threading.Lock()  # a cv2.dnn network holds its input and output
+
+
+def locator_input(pictures: Sequence[Picture]) -> Floats:
+    """Pictures of one size, as the locator takes them."""
+    planes = np.ascontiguousarray(np.stack(pictures).transpose(0, 3, 1, 2))
+    lit = cv2.LUT(planes.reshape(-1, planes.shape[-1]), _LOG_LIGHT)
+    return np.asarray(lit, np.float32).reshape(planes.shape)
+
+
+def face_input(crops: Sequence[Picture]) -> Floats:
+    """Crops as the face network takes them, with the lamp's strength and tint taken out."""
+    planes = np.ascontiguousarray(np.stack(crops).transpose(0, 3, 1, 2), np.float32)
+    planes -= planes.mean((2, 3), keepdims=True)
+    planes /= np.sqrt(np.square(planes).mean((1, 2, 3), keepdims=True)) + 4
+    return planes
+
+
+@cache
+def _load(name: str) -> cv2.dnn.Net:
+    model = resources.files(__package__).joinpath("models", f"{name}.onnx").read_bytes()
+    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+
+
+def run(name: str, batch: Floats) -> Floats:
+    """The output of the `locator` or `face` network."""
+    with _LOCK:
+        network = _load(name)
+        network.setInput(batch)
+        return np.array(network.forward(), np.float32)

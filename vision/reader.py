@@ -1,0 +1,143 @@
+"""A picture in, dice out."""
+
+import math
+import statistics
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..errors import BadInput
+from . import scenery
+from .calibration import Calibration
+from .colours import body_colour
+from .doubts import is_readable, reasons
+from .locate import Box
+from .palette import name_colours
+from .pyramid import Pyramid
+from .reading import Die, Picture, Reading
+from .search import SMALLEST_DIE_PX, Find, search
+
+MOST_DICE = 60
+_NO_CALIBRATION = Calibration()
+_AGAIN = "so the calibration was not used. Calibrate again."
+
+
+def as_pyramid(picture: Picture) -> Pyramid:
+    """Check that a caller's array is a picture. Grey and four-channel ones are converted."""
+    channels = picture.shape[2] if picture.ndim == 3 else 1 if picture.ndim == 2 else 0
+    if picture.dtype != np.uint8 or channels not in (1, 3, 4) or not picture.size:
+        raise BadInput(
+            f"A picture is an array of uint8, height x width x 3, not {picture.dtype} "
+            f"{picture.shape}. load_photo makes one from a file."
+        )
+    if channels != 3:
+        way = cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR
+        picture = np.asarray(cv2.cvtColor(picture, way), np.uint8)
+    return Pyramid(picture)
+
+
+def find_dice(pyramid: Pyramid, calibration: Calibration) -> list[Find]:
+    """The dice in the tray, from the top left."""
+    box: Box = (0, 0, *pyramid.size)
+    if calibration.tray:
+        # The top of a die against a wall shows a little outside the floor.
+        corners = np.array(calibration.tray)
+        margin = 0.8 * (calibration.die_width or np.ptp(corners, axis=0).max() / 8)
+        left, top = np.maximum(corners.min(0) - margin, 0).tolist()
+        right, bottom = np.minimum(corners.max(0) + margin, pyramid.size).tolist()
+        box = (left, top, right, bottom)
+    empty = calibration.empty
+    finds = [
+        find
+        for find in search(pyramid, box, calibration.die_width)
+        if calibration.beyond_tray(find.spot.x, find.spot.y) < 0.7 * find.spot.width
+        and not (empty is not None and scenery.was_there(pyramid, empty, find.spot))
+    ]
+    row = statistics.median([find.spot.width for find in finds] or [1])
+    return sorted(finds, key=lambda find: (round(find.spot.y / row), find.spot.x))
+
+
+def _why_stale(pyramid: Pyramid, calibration: Calibration, finds: list[Find]) -> str | None:
+    if calibration.empty is not None and scenery.has_moved(
+        pyramid, calibration.empty, [find.spot for find in finds]
+    ):
+        return f"The camera or the tray has moved, {_AGAIN}"
+    widths = [find.spot.width / (calibration.die_width or 1) for find in finds if find.solid]
+    if calibration.die_width and widths and not any(0.62 < width < 1.6 for width in widths):
+        return f"The dice are not the size that was measured, {_AGAIN}"
+    return None
+
+
+def _search_calibrated(
+    pyramid: Pyramid, calibration: Calibration, camera_mode: str | None
+) -> tuple[list[Find], str | None]:
+    """The dice, and why the calibration had to be set aside, if it did."""
+    if calibration.size and calibration.size != pyramid.size:
+        now, then = ("{}x{}".format(*size) for size in (pyramid.size, calibration.size))
+        stale = f"The picture is {now} and no longer {then}, {_AGAIN}"
+    elif camera_mode and calibration.camera_mode and camera_mode != calibration.camera_mode:
+        stale = (
+            f"The camera's mode is {camera_mode} and no longer {calibration.camera_mode}, {_AGAIN}"
+        )
+    else:
+        finds = find_dice(pyramid, calibration)
+        if not (stale := _why_stale(pyramid, calibration, finds)):
+            if calibration.die_width and not finds:  # other dice, of quite another size?
+                finds = find_dice(pyramid, replace(calibration, die_width=None))
+            return finds, None
+    return find_dice(pyramid, _NO_CALIBRATION), stale
+
+
+def _doubts_about(pyramid: Pyramid, finds: list[Find]) -> tuple[str, ...]:
+    if len(finds) > MOST_DICE:
+        return (f"There are more than {MOST_DICE} dice. Throw them in two goes.",)
+    if finds:
+        return ()
+    # No dice is a sure answer only if dice could have been seen.
+    if min(pyramid.size) < 1.5 * SMALLEST_DIE_PX:
+        return ("The picture is too small to show a die.",)
+    if scenery.shrunk(pyramid, 256).max() < 12:
+        return ("The picture is too dark to show dice. Check the light and the lens.",)
+    return ()
+
+
+def read_dice(
+    picture: Picture, calibration: Calibration | None = None, *, camera_mode: str | None = None
+) -> Reading:
+    """Every die in the picture, each sure or unsure. A stale calibration is set aside."""
+    start = time.perf_counter()
+    pyramid, calibration = as_pyramid(picture), calibration or _NO_CALIBRATION
+    finds, stale = _search_calibrated(pyramid, calibration, camera_mode)
+
+    bodies = [body_colour(find.patch.picture, find.pips) for find in finds]
+    labs, dark_ink = [lab for lab, _ in bodies], [dark for _, dark in bodies]
+    light = scenery.light_on(pyramid, [f.spot for f in finds]) if calibration.colours else (1, 1, 1)
+    colours = name_colours(labs, dark_ink, calibration.colours, light)
+    doubts = reasons(finds, pyramid.size, None if stale else calibration.level)
+    dice = tuple(
+        Die(
+            face=find.face.kind if is_readable(find) else None,
+            x=round(find.spot.x, 1),
+            y=round(find.spot.y, 1),
+            width=round(find.spot.width, 1),
+            colour=colour,
+            sure=reason is None,
+            reason=reason,
+            colour_sure=colour_sure,
+            angle_deg=round(math.degrees(find.face.angle), 1),
+            lab=lab,
+            pips=find.patch.in_photo(find.pips),
+        )
+        for find, lab, (colour, colour_sure), reason in zip(
+            finds, labs, colours, doubts, strict=True
+        )
+    )
+    return Reading(
+        dice=dice,
+        size=pyramid.size,
+        doubts=_doubts_about(pyramid, finds),
+        warnings=(stale,) if stale else (),
+        read_ms=round(1000 * (time.perf_counter() - start), 2),
+    )
