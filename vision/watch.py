@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from .reading import Picture
 from .watch_change import (
@@ -23,11 +24,12 @@ from .watch_hand import Reach, find_reach
 
 __all__ = ["Sight", "Trail", "Watcher", "light_changed", "unchanged"]
 
-REST_S = 0.16
+REST_S = 0.19
 # Nothing living keeps this still, so what does is part of the scene: a mug, a moved tray.
 _THING_S = 3.0
 _SKIN_S = 60.0
 _BACKDROP_S = 1.0
+_RELEASE_S = 0.2
 _PLAIN_MOVEMENT = 1.5
 _UPHEAVAL_SHARE = 0.3
 
@@ -38,6 +40,13 @@ class Trail:
 
     rolled: Mask
     """Where something moved that no hand was holding, on a coarse grid over the picture."""
+    rolled_late: Mask
+    """The same, once the dice had left the hand."""
+    stirred: NDArray[np.int32]
+    """For each cell, the frames with movement clear of any plain hand, if not of its shadow."""
+    changed: Mask | None = None
+    """Where the picture differs from that of the last rest. Left out if nothing rolled."""
+    rolling_since: float | None = None
     rolling_frames: int = 0
     upheaval_frames: int = 0
     """Frames in which the tray itself seemed to move."""
@@ -122,7 +131,7 @@ class _Scene:
             self.interrupted = False
             self._reach = self._find_reach()
             self._view, self._dice = _Stillness(self._glance, time), _Stillness(self._glance, time)
-            self._trail = Trail(np.zeros_like(self._inside))
+            self._trail = self._new_trail()
         else:
             self._view.frames += 1
             self._dice.frames += 1
@@ -150,7 +159,7 @@ class _Scene:
         if not enough(moved > 1):
             return False
         self._view = _Stillness(self._glance, time)
-        trail = self._trail = self._trail or Trail(np.zeros_like(self._inside))
+        trail = self._trail = self._trail or self._new_trail()
         before, self._reach = self._reach, self._find_reach()
 
         cells = coarse_peaks(moved)
@@ -158,9 +167,15 @@ class _Scene:
         rolled = (cells > _PLAIN_MOVEMENT) & ~held
         if rolled.any():
             trail.rolled |= rolled
+            if trail.rolling_since is None:
+                trail.rolling_since = time
+            elif time - trail.rolling_since > _RELEASE_S:
+                trail.rolled_late |= rolled
             trail.rolling_frames += 1
         trail.upheaval_frames += bool(np.mean(grown(cells > 1, 2)[self._inside]) > _UPHEAVAL_SHARE)
-        if ((cells > 1) & (~grown(before.hand | self._reach.hand, 2) | trail.rolled)).any():
+        stirred = (cells > 1) & ~grown(before.hand | self._reach.hand, 2)
+        if stirred.any():
+            trail.stirred += stirred & (cells > _PLAIN_MOVEMENT)
             self._dice = _Stillness(self._glance, time)
         return True
 
@@ -168,17 +183,23 @@ class _Scene:
         trail = self._trail
         if at_rest:
             if self._read_under_hand:
-                trail = trail or Trail(np.zeros_like(self._inside))
+                trail = trail or self._new_trail()
             self._read_under_hand = False
         elif hand and trail and trail.rolling_frames >= 3 and self._dice.rested(time):
             # The thrower's hand may linger. If it is clear of every die's path, it hides none.
-            if (grown(self._reach.cover, 2) & trail.rolled).any():
+            if (grown(self._reach.hand, 5) & trail.rolled_late).any():
                 return None
             self._read_under_hand = True
         else:
             return None
         self._trail = None
+        if trail and trail.stirred.any():
+            trail.changed = coarse_peaks(movement(self._backdrop, self._glance)) > 1
         return trail
+
+    def _new_trail(self) -> Trail:
+        none = np.zeros_like(self._inside)
+        return Trail(none.copy(), none.copy(), none.astype(np.int32))
 
 
 def _filled(outline: Sequence[tuple[float, float]] | None, shape: tuple[int, ...]) -> Mask:

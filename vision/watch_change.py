@@ -36,6 +36,11 @@ def strongest(channels: Levels) -> Levels:
     return np.maximum(np.maximum(channels[..., 0], channels[..., 1]), channels[..., 2])
 
 
+def brightness(channels: object) -> Levels:
+    """The mean of the three channels."""
+    return levels(cv2.transform(levels(channels), _MEAN))
+
+
 def grown(mask: Mask, by: int) -> Mask:
     """The mask, spread by this many pixels."""
     square = np.ones((2 * by + 1, 2 * by + 1), np.uint8)
@@ -101,7 +106,7 @@ class Glance:
 def change(before: Glance, now: Glance) -> Levels:
     """Each pixel's change, where 1 is the most that a still scene can account for."""
     relit = cv2.multiply(before.fine, cv2.divide(now.glow, before.glow))
-    difference = levels(cv2.transform(cv2.absdiff(now.fine, relit), _MEAN))
+    difference = brightness(cv2.absdiff(now.fine, relit))
     # Burnt-out and black parts have no noise, and would make the rest look quieter than it is.
     grey = now.grey[::5, ::5]
     sample = difference[::5, ::5][(grey > 2) & (grey < 250)]

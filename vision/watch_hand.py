@@ -6,16 +6,16 @@ from math import sqrt
 import cv2
 import numpy as np
 
-from .watch_change import Glance, Levels, Mask, change, coarse_peaks, grown, levels
+from .watch_change import Glance, Levels, Mask, brightness, change, coarse_peaks, grown, levels
 
 _TINT = 0.08
-_TINT_LEVELS = 6.0
+_TINT_LEVELS = 2.0
+_SHADING = 0.08
 _DARKER = 0.42
 _BRIGHTER = 1.3
 _SMALLEST_COVER = 0.004  # of the view
 _SMALLEST_HAND = 0.012
 _NARROWEST_WRIST = 0.04  # of the view's mean side
-_SHARPER = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,29 +31,38 @@ class Reach:
 
 def find_reach(backdrop: Glance, now: Glance, inside: Mask) -> Reach:
     """Compare with the last hand-free picture, within the watched part of the view."""
-    solid = _solid(backdrop.coarse, now.coarse) & inside
+    was, here = backdrop.coarse + 4, now.coarse + 4
+    # Judged at the border, most of which even a hand that fills the middle leaves bare.
+    ratios = here / was
+    border = np.concatenate([ratios[2], ratios[-3], ratios[:, 2], ratios[:, -3]])
+    exposure = levels(np.median(border, axis=0))
+    was = was * exposure
+    # A shadow darkens all three colours alike, and not by very much.
+    gain = brightness(here) / brightness(was)
+    tint = brightness(np.abs(here - was * gain[..., None])) - _TINT_LEVELS
+    solid = ((tint > _TINT * brightness(here)) | (gain < _DARKER) | (gain > _BRIGHTER)) & inside
     outlined = (coarse_peaks(change(backdrop, now)) > 1) & inside
     rim = inside & grown(np.pad(~inside, 1, constant_values=True), 1)[1:-1, 1:-1]
 
+    # A hand of the floor's own colour shows only by its shading and its creases.
+    walls = _shaped(coarse_peaks(backdrop.lines), cv2.MORPH_DILATE, 3)
+    shaded = _shaped(gain, cv2.MORPH_GRADIENT, 3) > _SHADING + (2 + walls) / brightness(here)
+    marked = _shaped(solid | outlined, cv2.MORPH_CLOSE, 3) > 0
+    # A thing taken away differs from the backdrop too, but it is the backdrop that has its edges.
+    sharper = coarse_peaks(now.edges) - coarse_peaks(backdrop.edges) * exposure.mean()
     cover, hand = np.zeros_like(inside), np.zeros_like(inside)
-    for part in _reaching(_closed(solid | outlined) & inside, rim, _SMALLEST_COVER):
-        cover |= part
-    # A hand of the floor's own colour shows only as texture, which counts where it is broad.
-    body = _opened(solid | _opened(_closed(solid | outlined), 7), 3) & inside
-    for part in _reaching(body, rim, _SMALLEST_HAND):
-        if _is_there(part, backdrop, now, outlined, rim):
+    for part in _reaching((marked | shaded) & inside, rim, _SMALLEST_COVER):
+        if np.sum(sharper[part]) > 0:
+            cover |= part
+    body = _shaped(solid | (_shaped(marked, cv2.MORPH_OPEN, 7) > 0), cv2.MORPH_OPEN, 3) > 0
+    for part in _reaching(body & inside, rim, _SMALLEST_HAND):
+        outline = grown(part, 1) & grown(~part, 1) & ~rim
+        # A patch of light has no sharp outline.
+        if np.sum(sharper[outline]) > 0 and (
+            np.mean(outlined[outline]) > 0.2 or _is_skin(now.coarse[part])
+        ):
             hand |= part
     return Reach(cover | hand, hand, _is_skin(now.coarse[hand]))
-
-
-def _solid(backdrop: Levels, now: Levels) -> Mask:
-    """Where the change is more than a shadow, which darkens all three colours alike."""
-    exposure = np.median(((now + 4) / (backdrop + 4))[::2, ::2].reshape(-1, 3), axis=0)
-    expected = (backdrop + 4) * levels(exposure)
-    brightness = np.sum(now + 4, axis=2)
-    gain = brightness / np.sum(expected, axis=2)
-    tint = np.sum(np.abs(now + 4 - expected * gain[..., None]), axis=2)
-    return (tint > _TINT * brightness + _TINT_LEVELS) | (gain < _DARKER) | (gain > _BRIGHTER)
 
 
 def _reaching(mask: Mask, rim: Mask, smallest: float) -> list[Mask]:
@@ -65,18 +74,6 @@ def _reaching(mask: Mask, rim: Mask, smallest: float) -> list[Mask]:
     return [names == name for name in range(1, count) if large[name]]
 
 
-def _is_there(part: Mask, backdrop: Glance, now: Glance, outlined: Mask, rim: Mask) -> bool:
-    """A patch of light has no sharp outline, and a thing taken away leaves its own behind."""
-    outline = grown(part, 1) & grown(~part, 1) & ~rim
-    if not outline.any():
-        return False
-    was = coarse_peaks(backdrop.edges / (backdrop.grey.mean() + 8))[outline]
-    here = coarse_peaks(now.edges / (now.grey.mean() + 8))[outline]
-    sharper, duller = np.mean(here > _SHARPER * was + 0.02), np.mean(was > _SHARPER * here + 0.02)
-    plain = np.mean(outlined[outline]) > 0.2 or _is_skin(now.coarse[part])
-    return bool(plain and sharper > duller)
-
-
 def _is_skin(colours: Levels) -> bool:
     if not len(colours):
         return False
@@ -84,11 +81,5 @@ def _is_skin(colours: Levels) -> bool:
     return bool(np.mean((red > 1.08 * green) & (red < 2.1 * green) & (green > 0.75 * blue)) > 0.3)
 
 
-def _opened(mask: Mask, side: int) -> Mask:
-    square = np.ones((side, side), np.uint8)
-    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square), np.bool_)
-
-
-def _closed(mask: Mask) -> Mask:
-    square = np.ones((3, 3), np.uint8)
-    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, square), np.bool_)
+def _shaped(values: Mask | Levels, operation: int, side: int) -> Levels:
+    return levels(cv2.morphologyEx(levels(values), operation, np.ones((side, side), np.uint8)))

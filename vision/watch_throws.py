@@ -1,18 +1,21 @@
 """Tells a throw from everything else that ends with dice lying still."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
 from math import dist
 
 import numpy as np
 
 from .reading import Die, Reading
 from .watch import Sight, Trail
+from .watch_change import Mask
 
 # In widths of a die.
 _SAME_PLACE = 0.35
+_VERY_SAME_PLACE = 0.15
 _NUDGE = 2.5
-_NUDGE_SWEEP = 6.0
+_NUDGE_SWEEP = 6.0  # in areas of a die
+_MOST_VANISHED = 120
 
 
 class ThrowSpotter:
@@ -20,49 +23,65 @@ class ThrowSpotter:
 
     def __init__(self) -> None:
         self._lying: tuple[Die, ...] = ()
-        self._last_seen: tuple[Die, ...] = ()
+        # Dice that vanished may only have been hidden, by a hand or by the dark.
+        self._vanished: deque[Die] = deque(maxlen=_MOST_VANISHED)
         self.left_lying: tuple[int, ...] = ()
         """Which dice of the reading last judged had not moved."""
 
     def remember(self, reading: Reading) -> None:
         """Take these dice as already dealt with, as after a move of the tower."""
         self._lying = reading.dice
-        # Kept through an empty reading, which may only mean that the light went out.
-        self._last_seen = reading.dice or self._last_seen
+        self._vanished.clear()
 
     def is_throw(self, sight: Sight, reading: Reading) -> bool:
         """Judge the reading made when `sight.came_to_rest`, and remember it."""
-        before, last_seen = self._lying, self._last_seen
-        self.left_lying = tuple(n for n, die in enumerate(reading.dice) if _among(die, before))
-        thrown = (
-            sight.trail is not None
-            and not all(_among(die, last_seen) for die in reading.dice)
-            and _thrown(sight.trail, before, reading)
+        trail, dice = sight.trail, reading.dice
+        if trail is None:
+            return False
+        self.left_lying = tuple(
+            n for n, die in enumerate(dice) if self._stayed(die, trail, reading)
         )
-        # A hand may be hiding dice that will be there again when it leaves.
-        if thrown or not sight.hand:
+        stayed = [dice[n] for n in self.left_lying]
+        came = [die for n, die in enumerate(dice) if n not in self.left_lying]
+        went = [die for die in self._lying if not _among(die, stayed, _SAME_PLACE)]
+        if came and _thrown(came, went, trail, reading):
             self.remember(reading)
-        return thrown
-
-
-def _thrown(trail: Trail, before: Sequence[Die], reading: Reading) -> bool:
-    came = [die for die in reading.dice if not _among(die, before)]
-    went = [die for die in before if not _among(die, reading.dice)]
-    if not came:
+            return True
+        self._lying = dice
+        self._vanished.extend(went)
         return False
-    if trail.rolling_frames >= 2 and any(_rolled_to(die, trail, reading.size) for die in came):
+
+    def _stayed(self, die: Die, trail: Trail, reading: Reading) -> bool:
+        if _among(die, self._vanished, _VERY_SAME_PLACE):
+            return True
+        if trail.changed is None:
+            return _among(die, self._lying, _SAME_PLACE)
+        # The picture knows better than the reader, which can miss a die or see one that is not
+        # there; and a die in a tight corner can land where it lay, on the same face.
+        if not _touches(trail.changed, die, reading, 0.5):
+            return True
+        return _among(die, self._lying, _VERY_SAME_PLACE)
+
+
+def _thrown(came: Sequence[Die], went: Sequence[Die], trail: Trail, reading: Reading) -> bool:
+    if trail.rolling_frames >= 2 and any(_touches(trail.rolled, die, reading, 2) for die in came):
+        return not _nudged(came, went, trail, reading.size)
+    # In a close view, dice and their shadows run into the edge, as an arm does.
+    if len(came) == len(reading.dice) and any(
+        _touches(trail.stirred >= 3, die, reading, 0.7) for die in came
+    ):
         return not _nudged(came, went, trail, reading.size)
     # A shaken tray hides the rolling. It keeps its dice, and a mere shove keeps their faces too.
     return (
         trail.upheaval_frames >= 4
-        and len(came) == len(reading.dice) == len(before)
+        and len(came) == len(went) == len(reading.dice)
         and _turned(came, went) > len(came) / 3
     )
 
 
-def _among(die: Die, others: Sequence[Die]) -> bool:
+def _among(die: Die, others: Iterable[Die], within: float) -> bool:
     return any(
-        _widths_apart(die, other) < _SAME_PLACE
+        _widths_apart(die, other) < within
         and (die.face == other.face or not (die.sure and other.sure))
         for other in others
     )
@@ -77,11 +96,11 @@ def _turned(came: Sequence[Die], went: Sequence[Die]) -> int:
     return (Counter(die.face for die in came) - Counter(die.face for die in went)).total()
 
 
-def _rolled_to(die: Die, trail: Trail, size: tuple[int, int]) -> bool:
-    rows, columns = np.nonzero(trail.rolled)
-    cell = size[0] / trail.rolled.shape[1]
-    gaps = np.hypot((columns + 0.5) * cell - die.x, (rows + 0.5) * cell - die.y)
-    return bool(np.any(gaps < 1.5 * die.width + cell))
+def _touches(cells: Mask, die: Die, reading: Reading, widths: float) -> bool:
+    rows, columns = np.nonzero(cells)
+    across, down = reading.size[0] / cells.shape[1], reading.size[1] / cells.shape[0]
+    gaps = np.hypot((columns + 0.5) * across - die.x, (rows + 0.5) * down - die.y)
+    return bool(np.any(gaps < widths * die.width + across / 2))
 
 
 def _nudged(came: Sequence[Die], went: Sequence[Die], trail: Trail, size: tuple[int, int]) -> bool:
