@@ -32,13 +32,13 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
 
 $(VENV)/system-numpy.txt: | $(BIN)/pip
-	@$(PYTHON) -c 'import numpy' || { echo "First run: sudo apt install --no-install-recommends python3-picamera2 python3-lgpio"; exit 1; }
+	@$(PYTHON) -c 'import numpy, picamera2' || { echo "First run: sudo apt install --no-install-recommends python3-venv python3-picamera2 python3-lgpio"; exit 1; }
 	$(PYTHON) -c 'import numpy; print("numpy==" + numpy.__version__)' > $@
 
 $(VENV)/.run: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -c $(CONSTRAINTS) -e .
+	$(BIN)/pip install --quiet --prefer-binary --disable-pip-version-check -c $(CONSTRAINTS) -e .
 	@touch $@
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -c $(CONSTRAINTS) -e '.[$*]'
+	$(BIN)/pip install --quiet --prefer-binary --disable-pip-version-check -c $(CONSTRAINTS) -e '.[$*]'
 	@touch $@ $(VENV)/.run

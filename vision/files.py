@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from ..errors import BadInput
 from .reading import Picture
@@ -17,6 +17,15 @@ MAX_PIXELS = 64_000_000
 
 # Pillow knows many more, and hands some of them (EPS) to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF")
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
 
 
@@ -48,7 +57,7 @@ def decode_photo(data: bytes, name: str = "The photo") -> Picture:
             image = Image.open(io.BytesIO(data), formats=formats)
             if image.width * image.height > MAX_PIXELS:
                 raise BadPhoto(too_big)
-            ImageOps.exif_transpose(image, in_place=True)
+            image = _upright(image)
             return np.asarray(cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR), np.uint8)
     except BadPhoto:
         raise
@@ -67,6 +76,13 @@ def decode_photo(data: bytes, name: str = "The photo") -> Picture:
         raise BadPhoto(f"{name} is truncated or damaged ({error}). Copy it again.") from error
 
 
+def _upright(image: Image.Image) -> Image.Image:
+    image.load()  # pyright: ignore[reportUnknownMemberType]
+    # Pillow's exif_transpose also writes the other tags again, and fails on odd ones.
+    turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return image if turn is None else image.transpose(turn)
+
+
 def _as_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":
         # Pillow's own conversion clips deep greys to white. Cameras also put 10 or 12 bits in 16.
@@ -79,7 +95,7 @@ def _as_rgb(image: Image.Image) -> Image.Image:
             return ImageCms.profileToProfile(image, inks, screen, outputMode="RGB") or image  # pyright: ignore[reportUnknownMemberType]
         except ImageCms.PyCMSError:
             pass  # a broken profile shifts colours a little, and leaves the pips as they are
-    elif image.has_transparency_data:
+    elif image.mode.endswith("A") or "transparency" in image.info:
         # Mid grey, so that neither white nor black dice vanish into a cut-out background.
         image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
     return image if image.mode == "RGB" else image.convert("RGB")
