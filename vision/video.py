@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def is_video(path: Path | str) -> bool:
     if head[4:8] == b"ftyp":
         return head[8:12] not in _STILL_BRANDS
     return (
-        head[4:8] in _QUICKTIME_BOXES
+        (head[:1] == b"\0" and head[4:8] in _QUICKTIME_BOXES)
         or head.startswith(_SIGNATURES)
         or (head[:4], head[8:12]) == (b"RIFF", b"AVI ")
         or head[::_PACKET] == b"GGGG"
@@ -56,9 +57,8 @@ def footage(path: Path | str) -> Generator[tuple[Picture, float]]:
     # FFmpeg would print its own complaints, beside the one message that is raised here.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     name = Path(path).name
-    # An absolute path cannot be mistaken for a URL.
-    capture = cv2.VideoCapture(str(Path(path).absolute()), cv2.CAP_FFMPEG)
-    try:
+    with ExitStack() as opened:
+        capture = _open(Path(path), opened)
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         if pixels > _MOST_PIXELS:
@@ -82,8 +82,19 @@ def footage(path: Path | str) -> Generator[tuple[Picture, float]]:
             raise BadInput(
                 f"{name} is cut short: it ends after {frames} of its {promised:.0f} frames."
             )
-    finally:
-        capture.release()
+
+
+def _open(path: Path, opened: ExitStack) -> cv2.VideoCapture:
+    try:
+        file = opened.enter_context(path.open("rb"))
+    except OSError as error:
+        raise BadInput(f"{path.name} cannot be opened ({error.strerror}).") from error
+    # FFmpeg takes some names for patterns or URLs, and OpenCV crashes on one that is not UTF-8.
+    nameless = Path(f"/dev/fd/{file.fileno()}")
+    source = nameless if nameless.exists() else path.absolute()
+    capture = cv2.VideoCapture(str(source).encode(errors="replace").decode(), cv2.CAP_FFMPEG)
+    opened.callback(capture.release)
+    return capture
 
 
 def find_throws(

@@ -116,6 +116,8 @@ class _Scene:
         self._backdrop_time = time
         self._watched = _filled(tray, self._glance.grey.shape)
         self._inside = coarsened(levels(self._watched)) > 0.5
+        # Fingertips and trembling walls flicker at the very edge.
+        self._middle = ~grown(np.pad(~self._inside, 1, constant_values=True), 2)[1:-1, 1:-1]
         self._nothing = Reach(np.zeros_like(self._inside), np.zeros_like(self._inside), False)
         self._reach = self._nothing
         self._view = self._dice = _Stillness(self._glance, time)
@@ -164,7 +166,7 @@ class _Scene:
 
         cells = coarse_peaks(moved)
         held = grown(before.cover | self._reach.cover, 2)
-        rolled = (cells > _PLAIN_MOVEMENT) & ~held
+        rolled = (cells > _PLAIN_MOVEMENT) & ~held & self._middle
         if rolled.any():
             trail.rolled |= rolled
             if trail.rolling_since is None:

@@ -19,10 +19,12 @@ COARSE = 4  # hands and light are judged on a grid this many times coarser
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 _FLOOR_LEVELS = 6.0
 _FLOOR_SHARE = 0.07
-_NOISE_MEDIANS = 7.0
+_GREY_NOISE_MEDIANS = 8.0
+_COLOUR_NOISE_MEDIANS = 7.0
 _EDGE_SHARE = 0.22  # of an edge's contrast: what a shift of half a pixel makes
 _FEWEST_PIXELS = 4
 _LARGEST_SHAKE_PX = 4.0
+_SLIGHT_PX = 1.5  # whether it is the die or the camera that moved so little, the die is at rest
 _LIGHT_RATIO = 1.25
 
 
@@ -106,16 +108,29 @@ class Glance:
 def change(before: Glance, now: Glance) -> Levels:
     """Each pixel's change, where 1 is the most that a still scene can account for."""
     relit = cv2.multiply(before.fine, cv2.divide(now.glow, before.glow))
-    difference = brightness(cv2.absdiff(now.fine, relit))
+    signed = cv2.subtract(now.fine, relit)
+    # Cheap cameras are far noisier in colour than in brightness, so each has its own floor.
+    pairs = [
+        (difference, _floor(difference, now, medians))
+        for difference, medians in (
+            (np.abs(brightness(signed)), _GREY_NOISE_MEDIANS),
+            (brightness(np.abs(signed)), _COLOUR_NOISE_MEDIANS),
+        )
+    ]
+    grey, colour = (difference / floor for difference, floor in pairs)
+    if enough((grey > 1) | (colour > 1)):
+        edges, lines = np.minimum(before.edges, now.edges), np.minimum(before.lines, now.lines)
+        tremble = _EDGE_SHARE * edges + lines
+        grey, colour = (difference / (floor + tremble) for difference, floor in pairs)
+    return np.maximum(grey, colour)
+
+
+def _floor(difference: Levels, now: Glance, medians: float) -> Levels:
     # Burnt-out and black parts have no noise, and would make the rest look quieter than it is.
     grey = now.grey[::5, ::5]
     sample = difference[::5, ::5][(grey > 2) & (grey < 250)]
     noise = float(np.median(sample)) if sample.size else 0.0
-    floor = np.maximum(_FLOOR_SHARE * now.grey, max(_FLOOR_LEVELS, _NOISE_MEDIANS * noise))
-    if not enough(difference > floor):
-        return difference / floor
-    edges, lines = np.minimum(before.edges, now.edges), np.minimum(before.lines, now.lines)
-    return difference / (floor + _EDGE_SHARE * edges + lines)
+    return np.maximum(_FLOOR_SHARE * now.grey, max(_FLOOR_LEVELS, medians * noise))
 
 
 def movement(before: Glance, now: Glance) -> Levels:
@@ -138,17 +153,26 @@ def _shake(before: Glance, now: Glance) -> Levels | None:
         for glance in (before, now)
     )
     corners = cast("object", cv2.goodFeaturesToTrack(first, 60, 0.03, 8))
-    if corners is None or len(starts := levels(corners).reshape(-1, 2)) < 3:
+    if corners is None:
         return None
+    starts = levels(corners).reshape(-1, 2)
     ends = levels(cv2.calcOpticalFlowPyrLK(first, second, starts, starts.copy(), maxLevel=1)[0])
+    if len(starts) >= 3 and (fit := _common_move(starts, ends, max(first.shape))) is not None:
+        return fit
+    across, down = np.median(ends - starts, axis=0)
+    slight = 0.2 < np.hypot(across, down) < _SLIGHT_PX
+    return levels([[1, 0, across], [0, 1, down]]) if slight else None
+
+
+def _common_move(starts: Levels, ends: Levels, side: int) -> Levels | None:
     fit, agree = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.7)
     if cast("object", fit) is None or np.mean(agree) < 0.5:
         return None
     steady = np.ravel(agree) > 0
-    shifts = np.hypot(*(ends - starts)[steady].T)
     # One die sliding over a plain floor agrees with itself too, but in one place only.
-    spread = np.ptp(starts[steady], axis=0).max() / max(first.shape)
-    return levels(fit) if spread > 0.2 and 0.2 < shifts.max() < _LARGEST_SHAKE_PX else None
+    widespread = np.ptp(starts[steady], axis=0).max() > side / 5
+    small = np.abs(ends - starts)[steady].max() < _LARGEST_SHAKE_PX
+    return levels(fit) if widespread and small else None
 
 
 def coarse_peaks(fine: Levels) -> Levels:

@@ -11,6 +11,7 @@ from .watch_change import Glance, Levels, Mask, brightness, change, coarse_peaks
 _TINT = 0.08
 _TINT_LEVELS = 2.0
 _SHADING = 0.08
+_FAINT_EDGE = 8.0
 _DARKER = 0.42
 _BRIGHTER = 1.3
 _SMALLEST_COVER = 0.004  # of the view
@@ -52,7 +53,8 @@ def find_reach(backdrop: Glance, now: Glance, inside: Mask) -> Reach:
     sharper = coarse_peaks(now.edges) - coarse_peaks(backdrop.edges) * exposure.mean()
     cover, hand = np.zeros_like(inside), np.zeros_like(inside)
     for part in _reaching((marked | shaded) & inside, rim, _SMALLEST_COVER):
-        if np.sum(sharper[part]) > 0:
+        # Capped, so that the crisp dice that a faint hand hides do not outvote it.
+        if np.sum(np.clip(sharper[part], -_FAINT_EDGE, _FAINT_EDGE)) > 0:
             cover |= part
     body = _shaped(solid | (_shaped(marked, cv2.MORPH_OPEN, 7) > 0), cv2.MORPH_OPEN, 3) > 0
     for part in _reaching(body & inside, rim, _SMALLEST_HAND):

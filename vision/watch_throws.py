@@ -14,7 +14,10 @@ from .watch_change import Mask
 _SAME_PLACE = 0.35
 _VERY_SAME_PLACE = 0.15
 _NUDGE = 2.5
-_NUDGE_SWEEP = 6.0  # in areas of a die
+# In areas of a die.
+_PATH = 0.6
+_NUDGE_SWEEP = 6.0
+
 _MOST_VANISHED = 120
 
 
@@ -58,17 +61,17 @@ class ThrowSpotter:
             return _among(die, self._lying, _SAME_PLACE)
         # The picture knows better than the reader, which can miss a die or see one that is not
         # there; and a die in a tight corner can land where it lay, on the same face.
-        if not _touches(trail.changed, die, reading, 0.5):
+        if not _near(trail.changed, die, reading, 0.5):
             return True
         return _among(die, self._lying, _VERY_SAME_PLACE)
 
 
 def _thrown(came: Sequence[Die], went: Sequence[Die], trail: Trail, reading: Reading) -> bool:
-    if trail.rolling_frames >= 2 and any(_touches(trail.rolled, die, reading, 2) for die in came):
+    if trail.rolling_frames >= 2 and any(_rolled_to(die, trail, reading) for die in came):
         return not _nudged(came, went, trail, reading.size)
     # In a close view, dice and their shadows run into the edge, as an arm does.
     if len(came) == len(reading.dice) and any(
-        _touches(trail.stirred >= 3, die, reading, 0.7) for die in came
+        _near(trail.stirred >= 2, die, reading, 1.5) > _PATH / 2 for die in came
     ):
         return not _nudged(came, went, trail, reading.size)
     # A shaken tray hides the rolling. It keeps its dice, and a mere shove keeps their faces too.
@@ -77,6 +80,12 @@ def _thrown(came: Sequence[Die], went: Sequence[Die], trail: Trail, reading: Rea
         and len(came) == len(went) == len(reading.dice)
         and _turned(came, went) > len(came) / 3
     )
+
+
+def _rolled_to(die: Die, trail: Trail, reading: Reading) -> bool:
+    """Whether a path ends at the die, or a broad one beside it, as when it stops at the edge."""
+    path = _near(trail.rolled, die, reading, 3)
+    return path > (_PATH if _near(trail.rolled, die, reading, 0.6) else 3 * _PATH)
 
 
 def _among(die: Die, others: Iterable[Die], within: float) -> bool:
@@ -96,11 +105,13 @@ def _turned(came: Sequence[Die], went: Sequence[Die]) -> int:
     return (Counter(die.face for die in came) - Counter(die.face for die in went)).total()
 
 
-def _touches(cells: Mask, die: Die, reading: Reading, widths: float) -> bool:
+def _near(cells: Mask, die: Die, reading: Reading, widths: float) -> float:
+    """How much of the mask lies this near the die, in areas of the die."""
     rows, columns = np.nonzero(cells)
     across, down = reading.size[0] / cells.shape[1], reading.size[1] / cells.shape[0]
     gaps = np.hypot((columns + 0.5) * across - die.x, (rows + 0.5) * down - die.y)
-    return bool(np.any(gaps < widths * die.width + across / 2))
+    count = np.count_nonzero(gaps < widths * die.width + across / 2)
+    return float(count * across * down / max(die.width, 1.0) ** 2)
 
 
 def _nudged(came: Sequence[Die], went: Sequence[Die], trail: Trail, size: tuple[int, int]) -> bool:

@@ -1,0 +1,143 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+from fakes.footage import FLOORS, HANDS, Film, evening, judge
+
+from dicetower.vision.watch import REST_S, Watcher, light_changed, unchanged
+
+
+def plain(**fixed):
+    """A small, steady table of white dice on green."""
+    table = {"size": (256, 192), "width": 16, "fps": 10, "wobble": 0, "skin": HANDS[1], "dim": 1}
+    film = Film(0, **table | {"body": (235, 238, 240)} | fixed)
+    film.floor[:] = FLOORS[0]
+    return film
+
+
+def sights(frames, watcher=None):
+    watcher = watcher or Watcher()
+    return [watcher.see(*frame) for frame in frames]
+
+
+def frame_of(film):
+    return next(film.wait())[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_evening_on_any_table_gives_its_five_throws_in_time(seed):
+    film = Film(seed, fps=10)
+    waits, false = judge(film, evening(film))
+    assert len(waits) == 5 and None not in waits and false == []
+    # The fourth has a lingering hand, which is waited out if a die may be under it.
+    assert all(0 <= wait <= 0.3 for wait in waits[:3] + waits[4:])
+
+
+def test_a_throw_a_hand_a_nudge_and_a_clearing_are_one_roll_and_the_same_faces_again_another():
+    film = plain()
+    scenes = itertools.chain(
+        film.wait(),
+        film.throw(3, [2, 5, 5]),
+        film.hover(),
+        film.nudge(),
+        film.clear(),
+        film.throw(3, [2, 5, 5]),
+    )
+    assert judge(film, scenes) == (pytest.approx([0.2, 0.2]), [])
+
+
+def test_one_die_spinning_among_eleven_still_ones_holds_the_result_back():
+    film = plain()
+    scenes = itertools.chain(film.wait(), film.throw(12, spin_s=3))
+    assert judge(film, scenes) == (pytest.approx([0.2]), [])
+
+
+def test_footage_that_starts_in_mid_throw_gives_that_throw():
+    film = plain()
+    assert judge(film, itertools.islice(film.throw(2), 5, None)) == (pytest.approx([0.2]), [])
+
+
+def test_dice_seen_again_after_the_dark_or_a_shove_of_the_camera_are_no_throw():
+    film = plain()
+    film.lay(4)
+
+    def scenes():
+        yield from film.wait()
+        dice, film.dice = film.dice, []
+        yield from film.switch_light(0.02)
+        film.dice = dice
+        yield from film.switch_light(1)
+        for _ in range(4):
+            film.dice = [type(die)(die.face, die.at + 5 + 2j, die.turn) for die in film.dice]
+            yield from film.wait(0.1)
+        yield from film.wait()
+
+    assert judge(film, scenes()) == ([], [])
+
+
+def test_a_still_hand_stays_a_hand_and_the_tray_is_at_rest_only_once_it_has_gone():
+    film, watcher = plain(), Watcher()
+    film.lay(3)
+    assert sights(film.wait(), watcher)[-1].at_rest
+    held = sights(film.wait(5, hand=film.middle), watcher)
+    assert all(sight.hand and not sight.at_rest and not sight.came_to_rest for sight in held)
+    assert [sight.moving for sight in held[:3]] == [True, False, False]
+    gone = sights(film.wait(), watcher)
+    assert [sight.came_to_rest for sight in gone] == [False, False, True, False]
+    assert not any(sight.hand for sight in gone)
+
+
+def test_a_mug_left_at_the_edge_becomes_part_of_the_scene():
+    film, watcher = plain(), Watcher()
+    sights(film.wait(), watcher)
+    cv2.circle(film.floor, (10, 90), 40, (220, 120, 40), -1)
+    after = sights(film.wait(3.5), watcher)
+    assert after[0].hand and after[-1].at_rest
+
+
+def test_a_hand_that_was_in_the_first_frame_leaves_no_ghost():
+    film = plain()
+    seen = sights(itertools.chain(film.wait(hand=film.middle), film.wait()))
+    assert seen[-1].at_rest
+
+
+def test_what_goes_on_outside_the_tray_is_ignored():
+    def moved(tray):
+        film = plain()
+        frames = list(film.wait(0.6))
+        for number, (picture, _) in enumerate(frames):
+            cv2.circle(picture, (20, 30 + 20 * number), 9, (250, 250, 250), -1)
+        return any(sight.moving for sight in sights(frames, Watcher(tray)))
+
+    assert moved(None) and not moved([(0.3, 0.1), (0.9, 0.1), (0.9, 0.9), (0.3, 0.9)])
+
+
+def test_rest_is_timed_afresh_after_a_move_and_never_from_one_frame():
+    picture, watcher = frame_of(plain()), Watcher()
+    assert sights([(picture, 0), (picture, REST_S)], watcher)[-1].came_to_rest
+    watcher.expect_motion()
+    seen = sights([(picture, 5), (picture, 5.1), (picture, 5.2)], watcher)
+    assert [(sight.at_rest, sight.still_since) for sight in seen] == [(0, 5), (0, 5), (1, 5)]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (90, 160)])
+def test_pictures_of_any_size_and_content_are_taken(shape):
+    rng, watcher = np.random.default_rng(0), Watcher()
+    sights(plain().wait(), watcher)
+    pictures = [rng.integers(0, 256, (*shape, 3), np.uint8) for _ in range(2)]
+    pictures += [np.full((*shape, 3), level, np.uint8) for level in (255, 0, 0, 0, 0)]
+    assert sights(zip(pictures, itertools.count(1, 4)), watcher)[-1].at_rest
+
+
+def test_unchanged_looks_at_the_dice_and_light_changed_at_the_light():
+    film = plain()
+    film.lay(12, [1] * 12)
+    first, again = frame_of(film), frame_of(film)
+    film.dim = 0.6
+    dimmed = frame_of(film)
+    film.dim, die = 1, film.dice[0]
+    film.dice[0] = type(die)(6, die.at, die.turn)
+    turned = frame_of(film)
+    assert [unchanged(first, other) for other in (again, dimmed, turned)] == [True, True, False]
+    assert [light_changed(first, other) for other in (again, dimmed, turned)] == [0, 1, 0]
