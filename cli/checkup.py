@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from ..errors import DicetowerError
-from ..firmware import Camera, Clock, Tower, TowerState, pi_pins, wait_until
+from ..firmware import Camera, Clock, Tower, pi_pins, wait_until
 from ..firmware.pi_camera import import_picamera2
 from ..vision import Picture
 from ..vision.watch import Watcher
@@ -85,7 +85,7 @@ def light(camera: Camera, picture: Picture) -> str:
     brightest = np.max(picture[::4, ::4], axis=2)
     if np.percentile(brightest, 99) < _DARKEST:
         raise Unwell("The picture is too dark. Check the light, or raise exposure_us in [camera].")
-    if (burnt := np.mean(np.min(picture[::4, ::4], axis=2) >= 250)) > _MOST_BURNT:
+    if (burnt := float(np.mean(np.all(picture[::4, ::4] >= 250, axis=2)))) > _MOST_BURNT:
         raise Unwell(
             f"{burnt:.0%} of the picture is burnt out. Diffuse the light, or lower exposure_us "
             "in [camera]."
@@ -120,7 +120,7 @@ def focus(picture: Picture, suggest: Callable[[], str]) -> str:
 
 def sensor(tower: Tower) -> str:
     """Whether the home sensor sees its flag."""
-    if tower.state is not TowerState.READY:
+    if not tower.level:
         raise Unwell(
             "The home sensor does not see the flag. Level the tray by hand and try again. If it "
             "is level, check the sensor's wires, and home_level in [pins]."
@@ -130,8 +130,8 @@ def sensor(tower: Tower) -> str:
 
 def sensor_by_hand(tower: Tower, clock: Clock) -> str:
     """Whether the sensor changes when someone tips the tray."""
-    first = tower.state
-    if not wait_until(clock, lambda: tower.state is not first, _BY_HAND_S):
+    first = tower.level
+    if not wait_until(clock, lambda: tower.level != first, _BY_HAND_S):
         raise Unwell(
             "The home sensor never changed. Check that the flag passes through its slot, and "
             "check its three wires."
@@ -155,5 +155,8 @@ def motor(tower: Tower, camera: Camera, clock: Clock) -> str:
         while not watcher.see((frame := camera.watch()).picture, frame.time).at_rest:
             if clock.now() > deadline:
                 raise Unwell("Something is moving, or a hand is in view. Stand clear and retry.")
+        tilted = not tower.level
         move()
+        if tilted:  # all that the watcher learnt was of another view
+            watcher = Watcher()
     return "nodded and threw. If the tray rose in the nod, set reverse = true in [motion]"

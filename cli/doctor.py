@@ -212,7 +212,6 @@ def _check_tower(
         report.skip("motor", "needs the camera, to see that no hand is near")
     else:
         report.check("motor", lambda: checkup.motor(tower, camera, clock))
-        tower.reset()
     report.check("home sensor", lambda: checkup.sensor(tower))
     if by_hand:
         print("Tip the tray a little, then level it.", file=sys.stderr)

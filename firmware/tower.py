@@ -67,6 +67,11 @@ class Tower:
         return self._doing or (TowerState.READY if self._board.at_home else TowerState.UNHOMED)
 
     @property
+    def level(self) -> bool:
+        """Whether the home sensor sees its flag, even during a fault."""
+        return not self._closed and self._board.at_home
+
+    @property
     def fault(self) -> TowerFault | None:
         """The first thing that went wrong since the last reset."""
         return self._fault

@@ -26,12 +26,15 @@ __all__ = ["Sight", "Trail", "Watcher", "light_changed", "unchanged"]
 
 REST_S = 0.19
 # Nothing living keeps this still, so what does is part of the scene: a mug, a moved tray.
-_THING_S = 3.0
+_THING_S = 20.0
 _SKIN_S = 60.0
 _BACKDROP_S = 1.0
 _RELEASE_S = 0.2
 _PLAIN_MOVEMENT = 1.5
+# Shares of the view.
 _UPHEAVAL_SHARE = 0.3
+_FINGERS = 0.025
+_GLOVE = 0.08
 
 
 @dataclass(slots=True)
@@ -188,8 +191,7 @@ class _Scene:
                 trail = trail or self._new_trail()
             self._read_under_hand = False
         elif hand and trail and trail.rolling_frames >= 3 and self._dice.rested(time):
-            # The thrower's hand may linger. If it is clear of every die's path, it hides none.
-            if (grown(self._reach.hand, 5) & trail.rolled_late).any():
+            if self._may_hide_dice(trail, time):
                 return None
             self._read_under_hand = True
         else:
@@ -198,6 +200,14 @@ class _Scene:
         if trail and trail.stirred.any():
             trail.changed = coarse_peaks(movement(self._backdrop, self._glance)) > 1
         return trail
+
+    def _may_hide_dice(self, trail: Trail, time: float) -> bool:
+        """The thrower's hand may linger. If it is clear of every die's path, it hides none."""
+        reach = self._reach
+        # Large dice that stop at the very edge look like fingers, until they keep quite still.
+        if self._view.rested(time) and reach.hand.mean() < (_FINGERS if reach.skin else _GLOVE):
+            return False
+        return bool((grown(reach.hand, 5) & trail.rolled_late).any())
 
     def _new_trail(self) -> Trail:
         none = np.zeros_like(self._inside)

@@ -79,7 +79,7 @@ def _reaching(mask: Mask, rim: Mask, smallest: float) -> list[Mask]:
 def _is_skin(colours: Levels) -> bool:
     if not len(colours):
         return False
-    blue, green, red = (colours + 4).T
+    blue, green, red = (levels(colours[:, channel] + 4) for channel in range(3))
     return bool(np.mean((red > 1.08 * green) & (red < 2.1 * green) & (green > 0.75 * blue)) > 0.3)
 
 

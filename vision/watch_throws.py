@@ -48,6 +48,10 @@ class ThrowSpotter:
         came = [die for n, die in enumerate(dice) if n not in self.left_lying]
         went = [die for die in self._lying if not _among(die, stayed, _SAME_PLACE)]
         if came and _thrown(came, went, trail, reading):
+            # Among many dice, one now and then rolls to just where another lay.
+            self.left_lying = tuple(
+                n for n in self.left_lying if not _landed(dice[n], trail, reading)
+            )
             self.remember(reading)
             return True
         self._lying = dice
@@ -86,6 +90,11 @@ def _rolled_to(die: Die, trail: Trail, reading: Reading) -> bool:
     """Whether a path ends at the die, or a broad one beside it, as when it stops at the edge."""
     path = _near(trail.rolled, die, reading, 3)
     return path > (_PATH if _near(trail.rolled, die, reading, 0.6) else 3 * _PATH)
+
+
+def _landed(die: Die, trail: Trail, reading: Reading) -> bool:
+    changed = trail.changed is not None and _near(trail.changed, die, reading, 0.5) > 0
+    return changed and _near(trail.rolled, die, reading, 0.6) > _PATH
 
 
 def _among(die: Die, others: Iterable[Die], within: float) -> bool:

@@ -51,6 +51,14 @@ def test_the_motor_turns_when_asked(pi, doctor):
     assert pi.lgpio.angle == pytest.approx(360, abs=1)
 
 
+def test_the_motor_check_starts_from_a_tilted_tower_too(pi, doctor):
+    pi.lgpio.angle = -110
+    tilted = draw_tray(LYING, tower_deg=-110)
+    pi.camera.scene = lambda time: tilted if pi.lgpio.angle < -50 else TRAY
+    assert "motor" not in doctor("--motor")
+    assert pi.lgpio.angle == pytest.approx(360, abs=1)
+
+
 def test_the_motor_does_not_turn_while_a_hand_is_in_view(pi, doctor, monkeypatch):
     monkeypatch.setattr("dicetower.cli.checkup._CLEAR_S", 0.5)
     hands = itertools.cycle([draw_tray(LYING, hand=(100, y), size=(384, 216)) for y in (80, 120)])

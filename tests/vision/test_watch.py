@@ -3,9 +3,10 @@ import itertools
 import cv2
 import numpy as np
 import pytest
-from fakes.footage import FLOORS, HANDS, Film, evening, judge
+from fakes.footage import FLOORS, HANDS, Cube, Film, evening, judge
 
 from dicetower.vision.watch import REST_S, Watcher, light_changed, unchanged
+from dicetower.vision.watch_throws import ThrowSpotter
 
 
 def plain(**fixed):
@@ -69,7 +70,7 @@ def test_dice_seen_again_after_the_dark_or_a_shove_of_the_camera_are_no_throw():
         film.dice = dice
         yield from film.switch_light(1)
         for _ in range(4):
-            film.dice = [type(die)(die.face, die.at + 5 + 2j, die.turn) for die in film.dice]
+            film.dice = [Cube(die.face, die.at + 5 + 2j, die.turn) for die in film.dice]
             yield from film.wait(0.1)
         yield from film.wait()
 
@@ -92,8 +93,25 @@ def test_a_mug_left_at_the_edge_becomes_part_of_the_scene():
     film, watcher = plain(), Watcher()
     sights(film.wait(), watcher)
     cv2.circle(film.floor, (10, 90), 40, (220, 120, 40), -1)
-    after = sights(film.wait(3.5), watcher)
-    assert after[0].hand and after[-1].at_rest
+    picture = frame_of(film)
+    after = sights([(picture, second) for second in (1, 20, 22)], watcher)
+    assert [(sight.hand, sight.at_rest) for sight in after] == [(1, 0), (1, 0), (0, 1)]
+
+
+def test_a_large_die_that_stops_against_the_edge_is_not_taken_for_a_hand():
+    film = plain(width=44, side=1)
+    film._scatter = lambda count, faces: [Cube(4, 23 + 90j, 0)]
+    scenes = itertools.chain(film.wait(), film.throw(1, hand=False))
+    assert judge(film, scenes) == (pytest.approx([0.2]), [])
+
+
+def test_only_the_dice_that_were_not_thrown_are_left_lying():
+    film, watcher, spotter = plain(), Watcher(), ThrowSpotter()
+    film.lay(3)
+    for picture, second in itertools.chain(film.wait(), film.throw(2)):
+        if (sight := watcher.see(picture, second)).came_to_rest:
+            thrown = spotter.is_throw(sight, film.read(picture))
+    assert thrown and spotter.left_lying == (0, 1, 2)
 
 
 def test_a_hand_that_was_in_the_first_frame_leaves_no_ghost():
@@ -137,7 +155,7 @@ def test_unchanged_looks_at_the_dice_and_light_changed_at_the_light():
     film.dim = 0.6
     dimmed = frame_of(film)
     film.dim, die = 1, film.dice[0]
-    film.dice[0] = type(die)(6, die.at, die.turn)
+    film.dice[0] = Cube(6, die.at, die.turn)
     turned = frame_of(film)
     assert [unchanged(first, other) for other in (again, dimmed, turned)] == [True, True, False]
     assert [light_changed(first, other) for other in (again, dimmed, turned)] == [0, 1, 0]
