@@ -6,7 +6,7 @@ from collections.abc import Generator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import cv2
 import typer
@@ -72,7 +72,8 @@ def open_rig(
         raise BadInput("--seed and --fast go with --simulate.")
     chosen = load_settings(settings, data_dir(data))
     # Every failure is put in plain words here, which OpenCV's own warnings would bury.
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    opencv_log: Any = getattr(cv2.utils, "logging", cv2)  # it moved after 4.11
+    opencv_log.setLogLevel(0)
 
     if simulate:
         rig = Simulator(seed, fast=fast, mishaps=_MISHAPS, settings=chosen).rig
