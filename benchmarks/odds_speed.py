@@ -29,6 +29,7 @@ FORMULAS = """
     1d4000 2d2000 1d2000+1d2000 2d2000kh1 3d1333dl1 60d66 60d66dl1 60d66kh30 40d100kh20 60d11x
     1d666x>=2 6d111x>=2 60d11xkh30 60d11xdl1 30d10xkh15 60d11x>=6kh30 60d11kh30x 2d333kh1x>=2
     2d1000kh1r>1 2d1000xo>=2 60d66r1r2r3r4r5 10d10r1xkh5 60d11r1xdl1 20d20dl1r1dl1 2d2000kh1r1kh1
+    60d6x>=2dl1 60d11x<6kl40 20d6xdl2 60d2xdh1
 """
 EXTREME: list[Case] = [
     ("skill", {"dice": 60, "skill": 100}),
@@ -37,7 +38,7 @@ EXTREME: list[Case] = [
     ("contest", {"pool": 60, "rival_pool": 60}),
     ("edge", {"check_dice": 3, "edge_dice": 4, "explode": True, "depth": 50}),
     ("ouroboros", {"pools": "60,60,60", "pull": "1-4", "push": "3-5"}),
-    ("ouroboros", {"pools": "8d20+2d20s+0d4,0,9d6s", "pull": "1-12", "push": "9+"}),
+    ("ouroboros", {"pools": "8d20+2d20s,0,9d6s", "pull": "1-12", "push": "9+"}),
     ("ouroboros", {"pools": "9d20+3d12s,0,9d6s", "pull": "1-12", "push": "9+"}),
     ("study", {"pools": "d4+d6+d8+d6s+d10,0,0", "take": "choice"}),
     *(("formula", {"formula": formula}) for formula in FORMULAS.split()),

@@ -1,11 +1,12 @@
 """The faces in a photo, for `dicetower score`. A doubt is refused, never scored."""
 
+import sys
 from pathlib import Path
 
 from ..errors import BadInput
 from ..rules import Mechanic, Throw, Thrown
-from ..vision import Reading, load_calibration, load_photo, read_dice, sort_pools
-from .options import data_dir
+from ..vision import Reading, load_photo, read_dice, sort_pools
+from .calibration_file import stored_calibration
 
 
 def add_photo(
@@ -17,8 +18,9 @@ def add_photo(
         raise BadInput(f"The roll has all its dice before {photo}. Leave that photo out.")
     if other := [pool.sides for pool in step.pools if pool.sides != 6]:
         raise BadInput(f"Only d6 are read from photos. Type the d{other[0]}'s faces with --faces.")
-    saved = data_dir(data) / "calibration.json"
-    reading = read_dice(load_photo(photo), load_calibration(saved) if saved.exists() else None)
+    reading = read_dice(load_photo(photo), stored_calibration(data))
+    for warning in reading.warnings:
+        print(f"dicetower: {warning}", file=sys.stderr)
     faces = _sure_faces(reading, photo)
     if len(step.pools) == 1:
         pools.setdefault(step.pools[0].name, []).extend(faces)

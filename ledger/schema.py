@@ -81,5 +81,32 @@ CREATE TABLE saved_rolls (
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 
-STEPS: tuple[str, ...] = (_FIRST,)
+_FAIRNESS = """
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    dice_set TEXT NOT NULL,
+    throws INTEGER NOT NULL,
+    margin REAL NOT NULL,
+    dice INTEGER,
+    done INTEGER NOT NULL,
+    unread INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT
+);
+
+-- The report's running totals up to a roll, as the log stood at a revision. Safe to delete.
+CREATE TABLE tallies (
+    origin TEXT NOT NULL,
+    roll INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    method INTEGER NOT NULL,
+    tally BLOB NOT NULL,
+    PRIMARY KEY (origin, roll)
+);
+"""
+
+STEPS: tuple[str, ...] = (_FIRST, _FAIRNESS)
 """Step n takes a log from version n to n + 1. The version is SQLite's `user_version`."""

@@ -61,6 +61,8 @@ class _TermOdds:
         self._depth = depth
         self._budget = budget
         self._fresh: Die = icepool.d(term.sides)
+        self._added: dict[object, Die] = {}
+        """What an explosion adds, which is the same whichever face set it off."""
 
     def total(self) -> Die:
         """By the quickest method that the order of the modifiers allows."""
@@ -80,6 +82,7 @@ class _TermOdds:
             return kept_sum({(term.dice, 0): 1}, dict(die.items()), (), keeps, worth, self._budget)
         hot = before[0].faces
         # Given how many dice show an exploding face and how many do not, each kind is uniform.
+        self._budget.spend(term.dice**3 * self._depth * 3)
         counts = term.dice @ self._alone(self._fresh, before, lambda f: 100 if f in hot else 1)
         most = term.dice * (self._depth + 1)
         cold = term.sides - len(hot)
@@ -112,14 +115,20 @@ class _TermOdds:
             again = self._fresh if trigger.code == "r" else _split(self._fresh, trigger.faces)[0]
             rerolled = _mix([(missed, missed.denominator()), (again, met.denominator())])
             return self._alone(rerolled, rest, worth)
-        added = self._alone(self._fresh, rest, worth)
-        for source in [self._fresh] * (self._depth - 1) + [die]:
+
+        def exploded(source: Die, added: Die) -> Die:
             missed, met = _split(source, trigger.faces)
             stopped = self._alone(missed, rest, worth) if len(missed) else missed
             first = self._alone(met, rest, worth)
-            self._budget.spend(len(first) * len(added) // 2)
-            added = _mix([(stopped, missed.denominator()), (first + added, met.denominator())])
-        return added
+            self._budget.spend((len(first) + 20) * len(added) // 2)
+            return _mix([(stopped, missed.denominator()), (first + added, met.denominator())])
+
+        key = (tuple(triggers), worth)
+        if key not in self._added:
+            self._added[key] = self._alone(self._fresh, rest, worth)
+            for _ in range(self._depth - 1):
+                self._added[key] = exploded(self._fresh, self._added[key])
+        return exploded(die, self._added[key])
 
     def _by_hands(self) -> Die:
         """Follow every sorted hand through each modifier: right for any order, but slow."""
@@ -149,7 +158,7 @@ class _TermOdds:
     def _hands_of(self, die: Die, triggers: Sequence[Trigger]) -> Die:
         """Each hand that one die can become. A hand is packed as a digit for each face."""
         base = self._depth + 2
-        self._budget.spend(self._term.sides**2 // 20)
+        self._budget.spend(self._term.sides**2)
         packed = self._alone(die, triggers, lambda face: base**face)
         self._budget.spend(len(packed) * self._term.sides)
         faces = range(1, self._term.sides + 1)
@@ -164,7 +173,7 @@ class _TermOdds:
             cut = slice(-keep.count, None) if keep.code == "kh" else slice(keep.count)
         hands = Counter[tuple[int, ...]]({(): 1})
         for die in dice:
-            self._budget.spend(len(hands) * len(die) * 2 + 20)
+            self._budget.spend(len(hands) * len(die) * 5 + 20)
             grown = Counter[tuple[int, ...]]()
             added = list(die.items())
             for hand, ways in hands.items():

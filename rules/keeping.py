@@ -13,6 +13,8 @@ import icepool
 from ..errors import BadInput
 from .notation import Keep
 
+_MOST_BITS = 8 * 60_000_000
+
 
 class Budget:
     """Counts work before it is done, in steps of about half a microsecond on a desktop."""
@@ -24,10 +26,14 @@ class Budget:
         """Raises BadInput once the work would be too long to wait for."""
         self._left -= steps
         if self._left < 0:
-            raise BadInput(
-                "Exact odds for so many dice under these modifiers would take too long. "
-                "Use fewer dice or modifiers, or a lower --depth."
-            )
+            raise _too_long()
+
+
+def _too_long() -> BadInput:
+    return BadInput(
+        "Exact odds for so many dice under these modifiers would take too long. "
+        "Use fewer dice or modifiers, or a lower --depth."
+    )
 
 
 def kept_sum(
@@ -49,8 +55,8 @@ def kept_sum(
     most = max(high - low for low, high in windows.values())
     total = sum(n * weights[0] ** a * weights[1] ** b for (a, b), n in hands.items()) * scale**most
     width = total.bit_length() // 8 + 1
-    # Start from the end that is nearer to the far side of the window, and stop there.
-    falling = sum(sum(c) - low - high for c, (low, high) in windows.items()) <= 0
+    # Low faces first keeps the integers short, but high faces first can stop sooner.
+    falling = sum(4 * (sum(c) - low) - 3 * high for c, (low, high) in windows.items()) <= 0
     states = Counter[tuple[int, int, int, int]]()
     for counts, (low, high) in windows.items():
         states[*counts, sum(counts) - high if falling else low, high - low] += hands[counts]
@@ -60,6 +66,7 @@ def kept_sum(
         weights[kind] -= faces[face]
         least, packed = _pack(worth[face], scale, width)
         after = Counter[tuple[int, int, int, int]]()
+        held = 0
         for (*unseen, skip, keep), ways in states.items():
             mine, others = unseen[kind], weights[1 - kind] ** unseen[1 - kind]
             ending = 0
@@ -74,12 +81,17 @@ def kept_sum(
                 taken = now
                 unseen[kind] = mine - count
                 key = (unseen[0], unseen[1], max(0, skip - count), keep - now)
+                before = after[key].bit_length()
                 after[key] += _times(ways, share, 1, budget) << 8 * width * least * now
-            budget.spend(mine)
+                budget.spend(after[key].bit_length() // 25_000)
+                held += after[key].bit_length() - before
+                if held > _MOST_BITS:
+                    raise _too_long()
+            budget.spend(mine * (1 + mine // 60))
             if ending:
                 ways = _times(ways, packed, keep - taken, budget)
                 done += _times(ways, ending, 1, budget) << 8 * width * least * keep
-                budget.spend(done.bit_length() // 10_000)
+                budget.spend(done.bit_length() // 25_000)
         states = after
     data = done.to_bytes(done.bit_length() // 8 + 1, "little")
     sums = (int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width))
@@ -103,6 +115,6 @@ def _pack(die: icepool.Die[int], scale: int, width: int) -> tuple[int, int]:
 
 def _times(ways: int, factor: int, power: int, budget: Budget) -> int:
     for _ in range(power if factor != 1 else 0):
-        budget.spend(2 + ways.bit_length() * (factor.bit_length() + 120) // 400_000)
+        budget.spend(2 + ways.bit_length() * (factor.bit_length() + 60) // 400_000)
         ways *= factor
     return ways

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from ..errors import BadInput
 from .checked import Checked
@@ -108,6 +108,10 @@ class Mechanic(Checked):
             if getattr(self, option) is None
         }
         return self.model_copy(update=counts) if counts else self
+
+    def as_thrown(self, outcome: Mapping[str, Any]) -> Mapping[str, Any]:
+        """An outcome's fields as the odds count them, which is before any choice by the player."""
+        return outcome
 
     def luck(
         self,

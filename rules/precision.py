@@ -1,8 +1,9 @@
 """Trade successes against precision, the lowest die."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -142,6 +143,10 @@ class Precision(Mechanic):
                 else f"{name} cannot be met with {some(most, 'die')}."
             )
         return Odds(fields, tuple(notes), {"goals": goals, "best_dice": best} if goals else {})
+
+    def as_thrown(self, outcome: Mapping[str, Any]) -> Mapping[str, Any]:
+        most, finest = outcome["choices"][0], outcome["choices"][-1]
+        return {"successes": most["successes"], "precision": finest["precision"]}
 
     def _luck(self, outcome: Outcome, state: Json | None) -> Fraction | None:
         dice = dice_for_odds(self.dice, "dice")

@@ -2,6 +2,8 @@
 
 import doctest
 import json
+from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -203,3 +205,12 @@ def test_a_bad_formula_is_refused_with_the_likely_fix(formula, words):
 def test_odds_past_a_limit_are_refused(name, options, words):
     with pytest.raises(BadInput, match=words):
         declare(name, options).odds()
+
+
+def test_the_manuals_example_mechanic_works():
+    manual = (Path(__file__).parents[2] / "docs/adding-a-mechanic.md").read_text()
+    names = {**vars(dicetower.rules.highest), "Fraction": Fraction}
+    exec(manual.split("```")[1].removeprefix("python"), names)
+    roll = names["Pairs"](retry=True)
+    assert roll.resolve([1, 2]).count == 2
+    assert roll.luck(roll.deal([1, 2, 3, 3])) == Fraction(11, 36)

@@ -1,0 +1,140 @@
+"""Statistics that stay valid however often they are looked at, and the classical test."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from statistics import NormalDist
+
+from scipy.special import chdtrc
+
+ALPHA = 0.05
+LOG_THRESHOLD = math.log(1 / ALPHA)
+PRIORS = (1, 10, 100, 1000, 10_000)
+"""Strengths of belief in a fair die. Mixing them keeps the tests keen to large and small biases."""
+
+MOST_ROLLS = 10**10
+
+
+def log_mean(logs: Sequence[float]) -> float:
+    """The logarithm of the mean of numbers that are given as logarithms."""
+    top = max(logs)
+    return top + math.log(sum(math.exp(value - top) for value in logs) / len(logs))
+
+
+def log_e_value(counts: Sequence[float], shares: Sequence[float] | None = None) -> float:
+    """Evidence against the shares, by default even ones: a Dirichlet-multinomial mixture."""
+    kinds, total = len(counts), sum(counts)
+    shares = shares or [1 / kinds] * kinds
+    logs: list[float] = []
+    for prior in PRIORS:
+        log = math.lgamma(prior * kinds) - math.lgamma(prior * kinds + total)
+        for count, share in zip(counts, shares, strict=True):
+            weight = prior * kinds * share
+            log += math.lgamma(weight + count) - math.lgamma(weight) - count * math.log(share)
+        logs.append(log)
+    return log_mean(logs)
+
+
+def discoveries(log_e_values: Sequence[float]) -> list[bool]:
+    """Which of several tests to believe, by e-BH, which holds false discoveries to 5%."""
+    tests = len(log_e_values)
+    bar = math.inf
+    for rank, log_e in enumerate(sorted(log_e_values, reverse=True), 1):
+        if log_e >= LOG_THRESHOLD + math.log(tests / rank):
+            bar = log_e
+    return [log_e >= bar for log_e in log_e_values]
+
+
+def share_interval(count: float, total: float, sides: int) -> tuple[float, float]:
+    """The chances that one face may still have: a beta-binomial confidence sequence at 5%/sides."""
+    if not total:
+        return 0.0, 1.0
+    others = total - count
+    mixture = log_mean(
+        [
+            _log_beta(prior + count, prior * (sides - 1) + others)
+            - _log_beta(prior, prior * (sides - 1))
+            for prior in PRIORS
+        ]
+    )
+    floor = mixture - LOG_THRESHOLD - math.log(sides)
+
+    def allowed(share: float) -> bool:
+        return count * math.log(share) + others * math.log1p(-share) > floor
+
+    low = _edge(allowed, count / total, 0.0) if count else 0.0
+    high = _edge(allowed, count / total, 1.0) if others else 1.0
+    return low, high
+
+
+def margin(counts: Sequence[float]) -> float:
+    """The largest relative distance from an even share that any face's interval allows."""
+    sides, total = len(counts), sum(counts)
+    return _margin_between(min(counts), max(counts), total, sides)
+
+
+@lru_cache(maxsize=64)
+def typical_rolls(wanted: float, sides: int = 6) -> int:
+    """About how many rolls bring half of all fair dice within a margin."""
+    # The median distance of the furthest face, in standard deviations.
+    furthest = NormalDist().inv_cdf(1 - (1 - 0.5 ** (1 / sides)) / 1.6)
+
+    def reached(total: int) -> bool:
+        even = total / sides
+        top = min(total, even + furthest * math.sqrt(even * (1 - 1 / sides)))
+        return _margin_between(even, top, total, sides) <= wanted
+
+    return _fewest(reached) or MOST_ROLLS
+
+
+def more_rolls(counts: Sequence[int], wanted: float, *, biased: bool) -> int | None:
+    """About how many more rolls a margin needs. None if the die looks further out than that."""
+    sides, total = len(counts), sum(counts)
+    if margin(counts) <= wanted:
+        return 0
+
+    def reached(more: int) -> bool:
+        # A biased die goes on as it has; any other is given the benefit of even rolls.
+        low, high = (
+            count * (1 + more / total) if biased else count + more / sides
+            for count in (min(counts), max(counts))
+        )
+        return _margin_between(low, high, total + more, sides) <= wanted
+
+    more = _fewest(reached)
+    return more and max(more, typical_rolls(wanted, sides) - total)
+
+
+def chi_square(seen: Sequence[float], expected: Sequence[float]) -> tuple[float, float]:
+    """Pearson's statistic and its p, which hold only for a number of rolls fixed beforehand."""
+    statistic = sum((a - b) ** 2 / b for a, b in zip(seen, expected, strict=True))
+    return statistic, float(chdtrc(len(seen) - 1, statistic))
+
+
+def _margin_between(least: float, most: float, total: float, sides: int) -> float:
+    low, high = share_interval(least, total, sides)[0], share_interval(most, total, sides)[1]
+    return max(1 - low * sides, high * sides - 1)
+
+
+def _log_beta(a: float, b: float) -> float:
+    return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+
+
+def _edge(allowed: Callable[[float], bool], inside: float, outside: float) -> float:
+    for _ in range(32):
+        middle = (inside + outside) / 2
+        if middle in (inside, outside):
+            break
+        inside, outside = (middle, outside) if allowed(middle) else (inside, middle)
+    return outside
+
+
+def _fewest(enough: Callable[[int], bool]) -> int | None:
+    """The least number that is enough, to within a hundredth."""
+    low, high = 1, MOST_ROLLS
+    if not enough(high):
+        return None
+    while high - low > max(1, low // 100):
+        middle = max(low + 1, math.isqrt(low * high))
+        low, high = (low, middle) if enough(middle) else (middle, high)
+    return high

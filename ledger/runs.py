@@ -1,0 +1,48 @@
+"""Unattended runs: what each was asked for, and how far it has got."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
+
+from .ledger import Ledger
+from .records import Origin
+
+RunState = Literal["running", "stopped", "finished"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    """Many throws of the same dice. Its rolls carry its id."""
+
+    id: int | None = None
+    """None until it is first saved."""
+    at: str
+    origin: Origin
+    dice_set: str = ""
+    throws: int = 0
+    """How many good throws are wanted; 0 until the margin and the dice in the tray decide it."""
+    margin: float
+    dice: int | None = None
+    done: int = 0
+    unread: int = 0
+    """Throws that could not be read whole, and were made again."""
+    seconds: float = 0.0
+    state: RunState = "running"
+    reason: str | None = None
+    """Why it stopped, and what to do."""
+
+
+def save_run(ledger: Ledger, run: Run) -> Run:
+    """Write a new or changed run, and answer with its id set."""
+    row = asdict(run)
+    columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
+    with ledger.writing() as db:
+        saved = db.execute(f"INSERT OR REPLACE INTO runs ({columns}) VALUES ({values})", row)
+    return replace(run, id=saved.lastrowid)
+
+
+def latest_run(ledger: Ledger, origin: Origin | None = None) -> Run | None:
+    """The newest run, of one origin if that is named."""
+    with ledger.reading() as db:
+        newest = "SELECT * FROM runs WHERE origin = coalesce(?, origin) ORDER BY id DESC LIMIT 1"
+        row = db.execute(newest, [origin]).fetchone()
+    return None if row is None else Run(**row)

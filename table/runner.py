@@ -1,0 +1,225 @@
+"""Throws the same dice again and again with nobody there, and stops when anything is amiss."""
+
+import shutil
+import threading
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from ..errors import DicetowerError
+from ..firmware import DiceAsked
+from ..ledger import Ledger, LedgerError, LoggedDie, Roll, Throw, timestamp
+from ..ledger.fairness import throws_needed
+from ..ledger.fairness.log import CHECKPOINT_ROLLS, tally_log
+from ..ledger.runs import Run, save_run
+from ..rules.words import some
+from ..vision import Picture
+from ..vision.watch import light_changed
+from .errors import NotNow
+from .scoring import settle
+from .tray import DiceRestless, Look, Tray
+
+LEAST_FREE_BYTES = 200_000_000
+_SIMULATED_DICE = 12
+_MISCOUNTS_IN_A_ROW = 3
+_UNREAD_IN_A_ROW = 10
+_WAIT_FOR_A_HAND_S = {"camera": 600.0, "simulated": 600.0, "replayed": 30.0}
+
+
+class _Stop(DicetowerError):
+    """A reason not to throw again."""
+
+
+class Runner:
+    """One sitting of a run. `go` blocks; `run` and `stopping` suit any thread."""
+
+    def __init__(self, ledger: Ledger, run: Run) -> None:
+        self.run = save_run(ledger, replace(run, state="running", reason=None))
+        self.stopping = threading.Event()
+        """Set it to stop once the throw in hand is logged."""
+        self.on_progress: Callable[[Run], None] = lambda _: None
+        """Called once each change is on disk."""
+        self._ledger = ledger
+        self._light: Picture | None = None
+        self._colours = Counter[str]()
+        self._unread_in_a_row = self._miscounts_in_a_row = 0
+
+    def go(self, tray: Tray) -> None:
+        """Throw until the run is finished or must stop. Its `reason` then says why."""
+        reason: str | None = "The run was interrupted."
+        try:
+            self._check_disk()
+            self._prepare(tray)
+            while self.run.done < self.run.throws:
+                if self.stopping.is_set():
+                    raise _Stop("The run was paused.")
+                self._check_disk()
+                self._throw(tray)
+            reason = None
+        except DicetowerError as error:
+            reason = str(error)
+        finally:
+            ended = replace(self.run, state="stopped" if reason else "finished", reason=reason)
+            with suppress(LedgerError):  # the disk may be why it stopped
+                save_run(self._ledger, ended)
+            self.run = ended
+
+    def _check_disk(self) -> None:
+        free = shutil.disk_usage(self._ledger.folder).free
+        if free < LEAST_FREE_BYTES:
+            raise _Stop(f"The disk has only {free // 10**6} MB left. Free some space, then resume.")
+
+    def _prepare(self, tray: Tray) -> None:
+        """See what is in the tray. Without a motor there is nothing there yet."""
+        run, rig = self.run, tray.rig
+        if rig.tower:
+            look = tray.look()
+            wanted = run.dice or len(look.reading.dice) or _SIMULATED_DICE
+            if rig.load and len(look.reading.dice) != wanted:
+                rig.load([DiceAsked(wanted)])
+                look = tray.look()
+            if not look.reading.dice:
+                raise _Stop("The tray is empty. Put the dice in it, then resume.")
+            if run.dice is None and not look.reading.sure:
+                look = tray.nod()
+                if not look.reading.sure:
+                    raise _Stop("The dice cannot be counted. Spread them flat, or give the number.")
+            self._light = look.picture
+            self._colours = Counter(die.colour for die in look.reading.dice if die.sure)
+            run = replace(run, dice=run.dice or len(look.reading.dice))
+        # The smallest group of look-alikes gathers its rolls the slowest.
+        fewest = min(self._colours.values(), default=1 if rig.tower else run.dice or 1)
+        run = replace(run, throws=run.throws or throws_needed(run.margin, fewest))
+        self.run = save_run(self._ledger, run)
+        self.on_progress(self.run)
+
+    def _throw(self, tray: Tray) -> None:
+        began = tray.rig.clock.now()
+        throws: list[Throw] = []
+        try:
+            self._throw_and_shake(tray, throws)
+        except DiceRestless as error:
+            self._unread_in_a_row += 1
+            throws = throws or [self._unseen(tray, str(error))]
+        finally:
+            # Whatever went wrong with a nod, the throw before it was real.
+            if throws:
+                self._save(throws, tray.rig.clock.now() - began)
+        if tray.rig.tower is None:
+            return
+        if self._miscounts_in_a_row >= _MISCOUNTS_IN_A_ROW:
+            raise _Stop(
+                f"{throws[-1].doubt} That makes {_MISCOUNTS_IN_A_ROW} throws in a row. Look for a "
+                "lost die in the tower and around it, or a stray thing in the tray, then resume."
+            )
+        if self._unread_in_a_row >= _UNREAD_IN_A_ROW:
+            raise _Stop(
+                f"{_UNREAD_IN_A_ROW} throws in a row could not be read. Check the light and the "
+                "focus with `dicetower doctor`, then resume."
+            )
+
+    def _throw_and_shake(self, tray: Tray, throws: list[Throw]) -> None:
+        motor = tray.rig.tower is not None
+        look = tray.throw() if motor or tray.rig.next_photo else self._by_hand(tray)
+        if look.unchanged and look.reading.dice:
+            throw = tray.log(look)
+            lying = tuple(replace(die, aside="not thrown") for die in throw.dice)
+            doubt = "The tray is unchanged: the tower turned, but no die moved."
+            throws.append(replace(throw, status="discarded", doubt=doubt, dice=lying))
+            raise _Stop(f"{doubt} Check the belt and the camera's live picture, then resume.")
+        shakes = [tray.nod, tray.rock] if motor else []
+        while True:
+            relit = self._light is not None and light_changed(self._light, look.picture)
+            throws.append(self._checked(tray.log(look), look, relit=relit))
+            if relit:
+                raise _Stop("The light has changed since the run began. Put it back, then resume.")
+            if throws[-1].status == "counted" or not shakes:
+                break
+            look = shakes.pop(0)()
+            throws[-1] = replace(throws[-1], status="shaken")
+        good = throws[-1].status == "counted"
+        miscounted = len(look.reading.dice) != self.run.dice
+        self._unread_in_a_row = 0 if good else self._unread_in_a_row + 1
+        self._miscounts_in_a_row = self._miscounts_in_a_row + 1 if miscounted else 0
+        if good:
+            self._colours = Counter(die.colour for die in look.reading.dice)
+
+    def _by_hand(self, tray: Tray) -> Look:
+        deadline = tray.rig.clock.now() + _WAIT_FOR_A_HAND_S[tray.rig.source]
+        while not (look := tray.watch()):
+            if self.stopping.is_set() or tray.halted:
+                raise NotNow("The run was paused.")
+            if tray.rig.clock.now() > deadline:
+                raise _Stop("No more dice were thrown. Resume when you are ready.")
+        return look
+
+    def _checked(self, throw: Throw, look: Look, *, relit: bool) -> Throw:
+        """The throw, `counted` if it is whole and sure. Each die that is missing is unread."""
+        dice = [replace(die, pool="dice") for die in throw.dice]
+        playing = [die for die in dice if die.aside is None]
+        wanted = self.run.dice or len(playing) or 1
+        doubts = ["The light changed."] * relit + list(look.reading.doubts)
+        if len(playing) != wanted:
+            doubts.append(f"Found {some(len(playing), 'die')}, not {wanted}.")
+        if unsure := sum(die.doubt is not None for die in playing):
+            doubts.append(f"{some(unsure, 'die')} could not be read for sure.")
+        if relit or len(playing) - unsure > wanted:  # then any of them may be misread, or no die
+            dice = [replace(die, doubt=die.doubt or doubts[0]) for die in dice]
+        absent = self._colours - Counter(die.colour for die in playing)
+        dice += self._missing(throw, wanted - len(playing), absent)
+        status = "discarded" if doubts else "counted"
+        return replace(throw, dice=tuple(dice), status=status, doubt=" ".join(doubts) or None)
+
+    def _missing(self, throw: Throw, count: int, absent: Counter[str]) -> list[LoggedDie]:
+        # Where the colours do not account for what is missing, it could be a die of any colour.
+        colours = list(absent.elements()) if absent.total() == count else [""] * count
+        return [
+            LoggedDie(
+                face=None,
+                first_face=None,
+                colour=colour,
+                first_colour=colour,
+                source=throw.origin,
+                pool="dice",
+                doubt="It was not seen.",
+            )
+            for colour in colours
+        ]
+
+    def _unseen(self, tray: Tray, doubt: str) -> Throw:
+        throw = Throw(
+            id=self._ledger.next_throw_id(),
+            at=timestamp(),
+            origin=tray.rig.source,
+            move="tower",
+            status="discarded",
+            doubt=doubt,
+            dice=(),
+        )
+        return replace(throw, dice=tuple(self._missing(throw, self.run.dice or 0, self._colours)))
+
+    def _save(self, throws: list[Throw], seconds: float) -> None:
+        """The roll and the run's progress, together or not at all."""
+        run, last = self.run, throws[-1]
+        good = last.status == "counted"
+        roll = Roll(
+            at=throws[0].at,
+            origin=run.origin,
+            mechanic="sixes",
+            options={"dice": run.dice} if run.dice else {},
+            dice_set=run.dice_set,
+            run=run.id,
+            throws=tuple(throws),
+        )
+        roll = settle(roll) if good else replace(roll, state="void", reason=last.doubt)
+        run = replace(
+            run, done=run.done + good, unread=run.unread + (not good), seconds=run.seconds + seconds
+        )
+        with self._ledger.writing():
+            roll = self._ledger.rolls.save(roll)
+            save_run(self._ledger, run)
+        self.run = run
+        self.on_progress(run)
+        if roll.id % CHECKPOINT_ROLLS == 0:
+            tally_log(self._ledger, run.origin)  # so that the report never has far to catch up

@@ -1,0 +1,228 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicetower.errors import BadInput
+from dicetower.ledger.fairness import report_on_file, to_html
+
+WOLF = {"white": [3246, 3449, 2897, 2841, 3635, 3932], "red": [3407, 3631, 3176, 2916, 3448, 3422]}
+FACES = [3, 1, 6, 6, 2, 5, 4, 6, 1, 3, 3, 2]
+COUNTS = [2, 2, 3, 1, 1, 3]
+
+
+def table(*rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+TALLY = table(["face", *WOLF], *zip(range(1, 7), *WOLF.values(), strict=True))
+FORMS = {
+    "tally": (TALLY, WOLF),
+    "long tally": (
+        table(
+            ["die", "face", "count"],
+            *([name, face, n] for name in WOLF for face, n in enumerate(WOLF[name], 1)),
+        ),
+        WOLF,
+    ),
+    "tally across": (table(["die", *range(1, 7)], *([name, *WOLF[name]] for name in WOLF)), WOLF),
+    "counts first": (
+        table(["count", "face"], *zip(COUNTS, range(1, 7), strict=True)),
+        {"die": COUNTS},
+    ),
+    "list": ("# by hand, 1 2 3\n" + table(*zip(FACES)), {"die": COUNTS}),
+    "numbered list": (table(["roll", "result"], *enumerate(FACES, 1)), {"die": COUNTS}),
+    "columns": (
+        table(["throw", "white", "red"], *([n, f"{f}.0", 7 - f] for n, f in enumerate(FACES))),
+        {"white": COUNTS, "red": COUNTS[::-1]},
+    ),
+    "named rows": (
+        table(["time", "die", "face"], *([f"12:0{f}", name, f] for f in FACES for name in "ab")),
+        {"a": COUNTS, "b": COUNTS},
+    ),
+}
+SAVINGS = {
+    "as is": lambda text: text.encode(),
+    "Excel": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old Mac": lambda text: text.replace("\n", "\r").encode(),
+    "Unicode text": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "UTF-16, unmarked": lambda text: text.encode("utf-16-le"),
+    "German": lambda text: ("Würfel am 3. Mai;;\n" + text.translate({44: ";", 46: ","})).encode(
+        "cp1252"
+    ),
+    "capitals": lambda text: text.upper().encode(),
+    "blank rows": lambda text: ("\n" + text.replace("\n", "\n,,\n \n")).encode(),
+    "title": lambda text: ("Our dice, as thrown in 2024\n\n" + text).encode(),
+    "spaces": lambda text: text.replace(",", "   ").encode(),
+    "quoted": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text).encode(),
+    "padded": lambda text: text.replace(",", " , ").replace("\n", ",\n").encode(),
+    "Markdown": lambda text: ("```\n" + text.replace(",", " | ") + "---|---\n```").encode(),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, **flags):
+        path = tmp_path / "rolls"
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return report_on_file(path, **flags)
+
+    return read
+
+
+def counts(report):
+    return {die.name: die.counts for die in report.dice}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_is_read_however_it_was_saved(read, form, saving):
+    text, expected = FORMS[form]
+    assert counts(read(SAVINGS[saving](text))) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TALLY + "Total,20000,20000\n",
+        re.sub(r"(\d)(\d{3})", r'"\1,\2"', TALLY),
+        re.sub(r"(\d)(\d{3})", r"\1.\2", TALLY.replace(",", ";")),
+        re.sub(r"\d+", lambda number: f"{int(number[0]):.18e}", TALLY),
+        "sep=;\n" + TALLY.replace(",", ";"),
+        ",2024,40000\n" + TALLY,
+    ],
+)
+def test_a_tally_as_spreadsheets_write_it(read, text):
+    assert counts(read(text)) == WOLF
+
+
+def test_it_says_what_it_took_each_column_for(read):
+    assert read("My dice\n" + FORMS["named rows"][0]).file == [
+        "Line 1 is taken for a title.",
+        "Column 1 (time) is not used.",
+        "Column 2 (die) names the die.",
+        "Column 3 (face) holds faces in the order thrown.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "likeliest", "layout", "settled"),
+    [
+        (table(*enumerate([4, 4, 1, 2, 6, 3], 1)), [6], "tally", [20]),
+        (table(*zip(FACES, FACES, strict=True)), [12, 12], "list", [24]),
+        (table(FACES, FACES), [24], "columns", [2] * 12),
+    ],
+)
+def test_a_file_with_two_meanings_names_the_flag(read, text, likeliest, layout, settled):
+    first, second = read(text), read(text, layout=layout)
+    assert f"--layout {layout}" in first.file[-1]
+    assert [die.rolls for die in first.dice] == likeliest
+    assert [die.rolls for die in second.dice] == settled
+    assert "--layout" not in second.file[-1]
+
+
+def test_sides_never_come_from_the_highest_roll(read):
+    assert read("1\n2\n3\n4\n2\n").dice[0].sides == 6
+    assert read("1\n2\n8\n", sides=20).dice[0].sides == 20
+    assert read("d20\n1\n8\n").dice[0].sides == 20
+    assert read("die,sides,face\na,8,2\na,8,2\n").dice[0].sides == 8
+    assert {die.sides for die in read("d1,d2,d3,d4\n1,2,3,6\n1,1,1,1\n").dice} == {6}
+    short = read(table(["face", "count"], *enumerate([9] * 5, 1)))
+    assert short.dice[0].counts == [9] * 5 + [0] and "--sides" in " ".join(short.file)
+
+
+def test_blanks_are_unread_unless_the_column_has_ended(read):
+    report = read("a,b\n1,2\n,3\n?,4\n5,\n6,\n")
+    assert [(die.rolls, die.unread) for die in report.dice] == [(3, 2), (3, 0)]
+
+
+def test_look_alikes_in_one_throw_are_a_group_that_cannot_be_followed(read):
+    rows = ([n // 3, "white", face] for n, face in enumerate(FACES))
+    (die,) = read(table(["throw", "colour", "face"], *rows)).dice
+    assert (die.look_alikes, die.poor_tumbling) == (3, None)
+
+
+def test_totals_are_held_against_a_formula(read):
+    tallied = read("total,count\n2,25\n3,50\n4,25\n", formula="2d2").to_json()
+    assert (tallied["chi_square"], tallied["degrees_of_freedom"]) == (0, 2)
+    assert read("2\n2\n" * 30, formula="2d2").outcomes[0].departs
+    assert read("1\n99\n", formula="d6x").outcomes[0].rolls == 2
+
+
+@pytest.mark.parametrize(
+    ("data", "flags", "words"),
+    [
+        ("# d20\n\n3\n17\n", {}, "line 4, 17 is not a face of a d6. Give --sides"),
+        ("3\n0\n", {"sides": 10}, "line 2, 0 is not a face"),
+        (TALLY, {"sides": 4}, "line 6, 5 is not a face of a d4"),
+        ("1\nfour\n5\n", {}, "line 2, 'four'"),
+        ("1\n2.5\n3\n", {}, "line 2, '2.5'"),
+        ("throw,a,b\n1,oops,2\n2,3,4\n3,1,1\n", {}, "line 2, 'oops'"),
+        ("face,count\n#REF!,5\n2,3\n3,3\n", {}, "line 2, '#REF!'"),
+        ("face,count\n1,-5\n2,3\n", {}, "line 2, '-5' is not a count"),
+        ("a,b\n1,2\n1,2\n1,2\n3,4,5\n", {}, "more values on line 5"),
+        ("successes,throws\n0,5\n1,9\n", {}, "--formula"),
+        ("7\n13\n", {"formula": "2d6"}, "line 2, 13 is not a total of 2d6"),
+        ("1\n", {"sides": 10**9}, "--sides from 2"),
+        ("Dear diary\nwe rolled dice\n", {}, "No rolls were found"),
+        (b"PK\x03\x04", {}, "Save its sheet as CSV"),
+        (b"\x89PNG\0\0\0\r", {}, "not a text file"),
+        ('{"face": 3}\n', {}, "line 1 is not a roll of an export"),
+    ],
+)
+def test_bad_files_are_refused_by_line(read, data, flags, words):
+    with pytest.raises(BadInput, match=re.escape(words)):
+        read(data, **flags)
+
+
+def test_a_file_over_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "big").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(BadInput, match="200 MB"):
+        report_on_file(tmp_path / "big")
+
+
+@pytest.mark.parametrize("text", ["", "face,count\n", "face,count\n1,0\n2,0\n"])
+def test_nothing_to_count(read, text):
+    assert read(text).dice == []
+
+
+def test_the_html_file_is_self_contained_and_names_stay_text(read):
+    page = to_html(read("<script>x</script>,b\n1,2\n3,4\n"))
+    assert "&lt;script&gt;x" in page
+    assert not re.search(r"<script|<link|<img|https?:|url\(", page)
+
+
+CELLS = [
+    "1",
+    "2",
+    "3",
+    "6",
+    "40",
+    "0",
+    "",
+    "face",
+    "count",
+    "die",
+    "roll",
+    "x",
+    '"',
+    "1.5",
+    "total",
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from(CELLS), max_size=4), max_size=8),
+    st.sampled_from([None, "list", "columns", "tally"]),
+    st.sampled_from([None, "d6"]),
+)
+def test_any_table_is_read_or_refused(tmp_path_factory, rows, layout, formula):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text(table(*rows))
+    try:
+        assert to_html(report_on_file(path, layout=layout, formula=formula)).endswith("</html>\n")
+    except BadInput as refusal:
+        assert str(refusal).startswith(str(path))

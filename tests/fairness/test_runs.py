@@ -1,0 +1,203 @@
+"""Unattended runs, on the simulator."""
+
+import json
+import shutil
+import threading
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from fakes.evening import Evening
+from fastapi.testclient import TestClient
+
+from dicetower.firmware import DiceAsked
+from dicetower.ledger import LedgerError
+from dicetower.ledger.fairness import SECONDS_PER_THROW, report_on_log, throws_needed
+from dicetower.ledger.runs import save_run
+from dicetower.server import create_app
+from dicetower.table.runner import Runner
+from dicetower.table.runs import Runs
+
+
+def go(evening, after=None, **asked):
+    """Make a run. `after` maps a number of good throws to what then befalls the simulator."""
+    events = dict(after or {})
+    runner = Runner(evening.ledger, Runs(evening.table).plan(**{"dice": 3, **asked}))
+    runner.on_progress = lambda run: events.pop(run.done, lambda: None)()
+    runner.go(evening.table.tray)
+    return runner.run
+
+
+def befall(target, **faults):
+    return lambda: [setattr(target, name, value) for name, value in faults.items()]
+
+
+def logged(evening, run):
+    rolls = evening.ledger.rolls.history(limit=100, run=run.id)[::-1]
+    return [[(throw.move, throw.status) for throw in roll.throws] for roll in rolls]
+
+
+def report(evening):
+    return report_on_log(evening.ledger, simulated=True)
+
+
+def test_a_loaded_red_die_is_named_among_eleven_fair_white_ones_through_the_reader(tmp_path):
+    with closing(Evening(tmp_path)) as evening:
+        evening.sim.load([DiceAsked(11, "white"), DiceAsked(1, "red")])
+        evening.sim.weigh("red", [1, 1, 1, 1, 1, 10])
+        assert go(evening, throws=30, dice=12).state == "finished"
+        dice = {die.name: die for die in report(evening).dice}
+    assert [name for name, die in dice.items() if die.biased] == ["red"]
+    assert (dice["white"].biased, dice["white"].look_alikes) == (False, 11)
+    assert dice["red"].words[0].startswith("Face 6")
+
+
+def test_bad_throws_are_nodded_rocked_and_thrown_again_and_all_are_logged(evening):
+    faults = evening.sim.faults
+    run = go(
+        evening, {0: befall(faults, cocked=1), 1: befall(faults, cocked=1, stubborn=2)}, throws=2
+    )
+    assert (run.state, run.done, run.unread) == ("finished", 2, 1)
+    assert logged(evening, run) == [
+        [("tower", "shaken"), ("nod", "counted")],
+        [("tower", "shaken"), ("nod", "shaken"), ("rock", "discarded")],
+        [("tower", "counted")],
+    ]
+    (white,) = report(evening).dice
+    assert (white.rolls, white.unread) == (8, 1)
+    assert evening.rolls() == []
+
+
+def test_the_estimate_of_time_is_near_the_simulated_towers_pace(evening):
+    run = go(evening, throws=3)
+    assert 0.7 * SECONDS_PER_THROW < run.seconds / 3 < SECONDS_PER_THROW
+
+
+@pytest.mark.parametrize(
+    ("part", "fault", "words", "turns", "faces", "unread"),
+    [
+        ("faults", {"jam": True}, "home", 1, 3, 0),
+        ("faults", {"lost": 1}, "lost die", 4, 9, 3),
+        ("faults", {"glued": True}, "unchanged", 2, 3, 0),
+        ("faults", {"silent_camera": True}, "camera", 1, 3, 0),
+        ("sim", {"light": 0.5}, "light has changed", 2, 3, 3),
+        ("sim", {"hand": (100, 100)}, "hand", 1, 3, 0),
+    ],
+)
+def test_it_stops_safely_and_says_why(evening, part, fault, words, turns, faces, unread):
+    target = evening.sim.faults if part == "faults" else evening.sim
+    run = go(evening, {1: befall(target, **fault)}, throws=9)
+    assert (run.state, run.done, evening.sim.turns) == ("stopped", 1, turns)
+    assert words in run.reason
+    assert not evening.sim.motor_on
+    (white,) = report(evening).dice
+    assert (white.rolls, white.unread) == (faces, unread)
+
+
+def test_a_die_that_spins_on_costs_one_throw(evening):
+    run = go(evening, {0: befall(evening.sim.faults, spin_s=10.5)}, throws=1)
+    assert (run.state, run.unread, report(evening).dice[0].unread) == ("finished", 1, 3)
+
+
+def test_it_stops_before_the_disk_is_full(evening, monkeypatch):
+    low = shutil.disk_usage(Path())._replace(free=50_000_000)
+    fill = {1: lambda: monkeypatch.setattr(shutil, "disk_usage", lambda _: low)}
+    run = go(evening, fill, throws=9)
+    assert (run.done, evening.sim.turns) == (1, 1)
+    assert "50 MB left" in run.reason
+
+
+def test_a_throw_that_cannot_be_saved_is_not_shown(evening, monkeypatch):
+    def full(_):
+        raise LedgerError("The disk is full.")
+
+    run = go(
+        evening, {1: lambda: monkeypatch.setattr(evening.ledger.rolls, "save", full)}, throws=9
+    )
+    assert (run.done, run.reason, len(logged(evening, run))) == (1, "The disk is full.", 1)
+
+
+def test_the_margin_and_the_smallest_group_decide_the_throws(evening):
+    evening.sim.load([DiceAsked(4, "white"), DiceAsked(2, "red")])
+    run = go(evening, {0: befall(evening.sim.faults, jam=True)}, dice=None, margin=0.5)
+    assert (run.dice, run.throws) == (6, throws_needed(0.5, 2))
+
+
+def test_without_a_motor_it_counts_hand_throws(evening):
+    evening.restart(tower=None)
+    evening.wait(1)
+    by_hand = dict.fromkeys((0, 1), evening.sim.throw_by_hand)
+    run = go(evening, by_hand, throws=2, dice=None)
+    assert logged(evening, run) == [[("hand", "counted")]] * 2
+
+
+def test_throws_with_faults_leave_no_threads_or_descriptors(evening):
+    def held():
+        return threading.active_count(), len(list(Path("/dev/fd").iterdir()))
+
+    faults = [{"cocked": 1}, {"glued": True}, {"hidden": 1}, {"silent_camera": True}]
+    seen = []
+    for fault in faults * 2:
+        go(evening, {1: befall(evening.sim.faults, **fault)}, throws=2)
+        evening.sim.faults.silent_camera = False
+        seen.append(held())
+    assert all(a <= b for a, b in zip(seen[-1], seen[3], strict=True))
+
+
+@pytest.fixture
+def api(evening):
+    def connect():
+        return TestClient(create_app(evening.table), "http://127.0.0.1", client=("127.0.0.1", 1))
+
+    return connect
+
+
+def test_a_run_from_the_api_holds_the_tray_and_can_be_paused(evening, api):
+    client = api()
+    assert client.post("/api/fairness/run/resume").status_code == 409
+    assert client.post("/api/fairness/run", json={"throws": 2, "dice_set": "new"}).is_success
+    assert client.post("/api/fairness/run", json={}).status_code == 409
+    assert client.post("/api/rolls", json={"mechanic": "sixes"}).status_code == 409
+    client.post("/api/fairness/run/pause")
+    evening.table.turn()
+    assert (client.get("/api/fairness/run").json()["run"]["done"], evening.sim.turns) == (0, 0)
+
+    client.post("/api/fairness/run/resume")
+    evening.table.turn()
+    run = client.get("/api/fairness/run").json()["run"]
+    assert (run["id"], run["state"], run["done"]) == (1, "finished", 2)
+    assert client.get("/api/fairness").json()["dice"] == []
+    assert client.get("/api/fairness?simulated=true").json()["dice"][0]["name"] == "new: white"
+    assert "were simulated" in client.get("/api/fairness/report.html?simulated=true").text
+    assert client.get("/api/fairness?margin=0").status_code == 422
+
+
+def test_after_a_power_cut_nothing_moves_until_it_is_resumed(evening, api):
+    cut = go(evening, throws=2)
+    save_run(evening.ledger, replace(cut, throws=3, state="running"))
+    evening.restart()
+    client = api()
+    evening.wait(1)
+    assert "restart" in client.get("/api/fairness/run").json()["run"]["reason"]
+    assert evening.sim.turns == 2
+    client.post("/api/fairness/run/resume")
+    evening.table.turn()
+    assert (evening.sim.turns, len(logged(evening, cut))) == (3, 3)
+
+
+def test_the_command_runs_stops_and_resumes(run, monkeypatch):
+    line = "test-dice --simulate --fast --seed 1 --throws 3 --dice 2 --json"
+    usage = shutil.disk_usage(Path())
+    free = iter([10**10, 10**10, 0])
+    with monkeypatch.context() as patched:
+        patched.setattr(shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
+        assert "--resume" in run(line, status=1)
+    answer = json.loads(run(line))
+    assert (answer["run"]["id"], answer["run"]["done"], answer["simulated"]) == (1, 3, True)
+    assert json.loads(run("fairness --json")) == {"dice": []}
+    assert "no unfinished run" in run("test-dice --simulate --fast --resume", status=2)
+
+
+def test_the_plan_needs_no_tower(run):
+    assert "13,000 throws, or 22 hours" in run("test-dice --plan --margin 10 --dice 12")
