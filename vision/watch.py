@@ -199,6 +199,9 @@ class _Scene:
         self._trail = None
         if trail and trail.stirred.any():
             trail.changed = coarse_peaks(movement(self._backdrop, self._glance)) > 1
+            # A hand that was there from the first frame can be seen only now that it has gone.
+            gone = grown(find_reach(self._glance, self._backdrop, self._inside).hand, 4)
+            trail.rolled[gone], trail.stirred[gone] = False, 0
         return trail
 
     def _may_hide_dice(self, trail: Trail, time: float) -> bool:

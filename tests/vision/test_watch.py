@@ -120,6 +120,14 @@ def test_a_hand_that_was_in_the_first_frame_leaves_no_ghost():
     assert seen[-1].at_rest
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_dice_that_such_a_hand_uncovers_are_no_throw(seed):
+    film = plain(fps=30, rng=np.random.default_rng(seed))
+    film.lay(8)
+    scenes = itertools.chain(film._move(film.middle, film.outside, film.dice), film.wait(0.3))
+    assert judge(film, scenes) == ([], [])
+
+
 def test_what_goes_on_outside_the_tray_is_ignored():
     def moved(tray):
         film = plain()
