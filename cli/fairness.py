@@ -17,7 +17,14 @@ from ..ledger.fairness.outcomes import OutcomeReport
 from ..ledger.fairness.report import make_report
 from ..ledger.fairness.tally import Tally
 from ..ledger.fairness.verdicts import DieReport
-from ..ledger.fairness.wording import NOTHING, SIMULATED, classical_words, e_words, number
+from ..ledger.fairness.wording import (
+    CHECK_THE_MACHINE,
+    NOTHING,
+    SIMULATED,
+    classical_words,
+    e_words,
+    number,
+)
 from .charts import bar, columns, plain, spark
 from .options import Data, data_dir
 from .saving import saving
@@ -130,6 +137,7 @@ def print_json(report: Report, more: dict[str, object]) -> None:
 def print_report(report: Report) -> None:
     """The report, for a terminal."""
     blocks = [_wrapped([SIMULATED] * report.simulated), _wrapped(report.file)]
+    blocks.append(_wrapped([CHECK_THE_MACHINE] * report.check_the_machine))
     blocks += [_die(die) for die in report.dice]
     shown = [kind for kind in report.outcomes if kind.degrees_of_freedom or kind.departs]
     blocks += [_outcomes(kind) for kind in shown]

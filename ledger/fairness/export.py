@@ -48,7 +48,9 @@ def write_csv(ledger: Ledger, out: TextIO) -> int:
             for throw in roll.throws or [None]
             for place, die in enumerate(throw.dice if throw and throw.dice else [None], 1)
         ]
-        writer.writerows([*of_roll, *row, _VERSION] for row in rows)
+        for row in rows:
+            writer.writerow([*of_roll, *row, _VERSION])
+            of_roll[_ROLL.index("outcome")] = None  # it is long, so only the first row has it
     return count
 
 
@@ -92,6 +94,7 @@ def read_csv_export(rows: Iterable[Row]) -> Iterator[RollEntry]:
             raise BadInput(f"The JSON in a cell of line {line} is damaged.") from None
         part = _entry(whole, data.get(_VERSION_KEY), line)
         roll = rolls.setdefault(part.roll, part)
+        roll.outcome = roll.outcome or part.outcome
         for added in part.throws:
             seen = places.setdefault((roll.roll, added.throw), set())
             if data.get("die", "") in seen:

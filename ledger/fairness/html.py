@@ -6,7 +6,7 @@ from html import escape
 from .outcomes import LuckReport, OutcomeReport
 from .report import Report
 from .verdicts import DieReport
-from .wording import NOTHING, SIMULATED, classical_words, e_words, number
+from .wording import CHECK_THE_MACHINE, NOTHING, SIMULATED, classical_words, e_words, number
 
 STYLES = """
 .report { --good: #7fd6a0; --bad: #ff9d8a; --wait: #e9c46a; --rule: #ffffff30; line-height: 1.45; }
@@ -62,6 +62,8 @@ def to_html(report: Report) -> str:
 def to_html_body(report: Report) -> str:
     """One element, to be shown under `STYLES`."""
     parts = [_tag("p", SIMULATED, "label")] if report.simulated else []
+    if report.check_the_machine:
+        parts.append(_tag("p", CHECK_THE_MACHINE, "label"))
     if report.file:
         parts += ["<h2>How the file was read</h2>", *(_tag("p", note) for note in report.file)]
     if report.dice:
@@ -127,7 +129,7 @@ def _outcomes(kind: OutcomeReport) -> str:
     return (
         f'<article class="{"biased" if kind.departs else ""}">{_tag("h3", kind.name)}'
         + _tag("p", f"{number(kind.rolls, 'roll')}. {kind.words}")
-        + _figure(marks, f"Bars are the {kind.measure} seen; lines are the exact odds.")
+        + _figure(marks, f"{kind.measure.title()}: bars are what came up, lines the exact odds.")
         + "<details><summary>The figures</summary>"
         + _table(["Outcome", "Seen", "Expected"], rows)
         + f"{_tag('p', figures)}</details></article>"
@@ -166,14 +168,18 @@ def _shares(die: DieReport) -> str:
 
 def _evidence(die: DieReport) -> str:
     values = [value for _, value in die.evidence]
-    low, high = min(-1.0, *values), max(2.0, *values)
+    low, high = min(-1.0, *values), math.ceil(max(2.0, *values))
     points = " ".join(
         f"{_LEFT + (_RIGHT - _LEFT) * rolls / die.rolls:.1f},{_y(value, low, high):.1f}"
         for rolls, value in die.evidence
     )
     bar = _y(math.log10(20), low, high)
     marks = f'<polyline class="ink" points="{points}"/>{_line(_LEFT, bar, _RIGHT, bar, "guide")}'
-    marks += _scale({high: e_words(round(high)), 0: "1", math.log10(20): "20"}, low, high)
+    marks += _scale(
+        {high: f"{10**high:,}" if high < 5 else f"1e{high}", 0: "1", math.log10(20): "20"},
+        low,
+        high,
+    )
     marks += _text(_LEFT, _BOTTOM + 16, "0", "start")
     marks += _text(_RIGHT, _BOTTOM + 16, number(die.rolls, "roll"), "end")
     return _figure(marks, "Evidence of bias over time. One die needs 20; one of several, more.")

@@ -112,7 +112,7 @@ def judge_outcomes(tally: OutcomeTally, *, departs: bool) -> OutcomeReport:
     expected = [chance * rolls for chance in tally.chances]
     bins = [
         OutcomeBin(
-            values=" to ".join(dict.fromkeys([tally.values[span][0], tally.values[span][-1]])),
+            values=_span_words(tally.values[span]),
             seen=sum(tally.counts[span]),
             expected=sum(expected[span]),
         )
@@ -149,6 +149,11 @@ def judge_luck(tally: LuckTally, players: int) -> LuckReport:
     else:
         words = f"{'Lucky' if luck > 0.5 else 'Unlucky'} so far, within what chance allows."
     return LuckReport(name=tally.name, rolls=tally.rolls, luck=luck, spread=spread, words=words)
+
+
+def _span_words(values: list[str]) -> str:
+    ends = dict.fromkeys([values[0], values[-1]])
+    return " to ".join({"true": "yes", "false": "no"}.get(end, end) for end in ends)
 
 
 def _pooled(weights: Sequence[float], least: float) -> list[slice]:

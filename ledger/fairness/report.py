@@ -73,7 +73,9 @@ def make_report(tally: Tally, margin: float = MARGIN, file: Sequence[str] = ()) 
         players=[judge_luck(player, len(tally.players)) for player in tally.players.values()],
         simulated=tally.origin == "simulated",
         wanted_margin=margin,
-        check_the_machine=any(die.poor_tumbling for die in dice),
+        check_the_machine=any(
+            die.poor_tumbling or (die.biased and not die.survives_unread) for die in dice
+        ),
         notes=left_out,
         file=list(file),
     )

@@ -155,6 +155,7 @@ def _judge(tally: FaceTally, bar: float, unread: int, wanted: float) -> DieRepor
             f"People corrected {number(tally.corrected, 'face')}. "
             f"As first read, the verdict {stands}."
         )
+    shaky = verdict in ("biased", "fair") and not survives_unread
     trace = [point for point in tally.trace if point[0] < rolls]
     return DieReport(
         name=tally.name,
@@ -165,7 +166,7 @@ def _judge(tally: FaceTally, bar: float, unread: int, wanted: float) -> DieRepor
         counts=list(counts),
         intervals=[by_count[count] for count in counts],
         verdict=verdict,
-        headline=_headline(verdict, margin),
+        headline=_headline(verdict, margin) + ", if the unread dice hide nothing" * shaky,
         biased=None if sticks else verdict == "biased",
         log10_e=log10_e,
         margin=margin,

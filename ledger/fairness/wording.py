@@ -5,6 +5,9 @@ import math
 from ...rules.words import some
 
 SIMULATED = "These throws were simulated. They say nothing about any real dice."
+CHECK_THE_MACHINE = (
+    "Check the machine: poor tumbling or unread dice could account for a result below."
+)
 NOTHING = "There is nothing to count yet."
 
 

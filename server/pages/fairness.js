@@ -89,7 +89,7 @@ function showRun(view) {
     const ending = { running: `About ${duration(view.seconds_left)} left.`, finished: "Finished." };
     const byHand = state === "running" && !live.table?.can_throw;
     return [
-      h("progress", { max: run.throws || 1, value: run.done, "aria-label": "Throws made" }),
+      h("progress", { max: run.throws || 1, value: run.done, "aria-label": "Throws made" }, made),
       h("p", {}, `${run.dice_set && `${run.dice_set}: `}${made}${again}. ${ending[state] ?? ""}`),
       byHand && h("p", {}, "There is no motor, so throw the dice into the tray by hand."),
       run.reason && h("p", { class: "banner", role: "status" }, run.reason),

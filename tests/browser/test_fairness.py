@@ -11,7 +11,8 @@ def test_a_run_from_the_page_ends_in_a_report(room):
     page.get_by_label("Dice set").fill("<b>ours</b>")
     page.get_by_label("Throws", exact=True).fill("3")
     page.get_by_role("button", name="Start a run").click()
-    expect(page.get_by_text("3 of 3 throws")).to_be_visible()
+    expect(page.get_by_text("Finished.")).to_contain_text("3 of 3 throws")
+    expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("heading", name="<b>ours</b>: white")).to_be_visible()
     expect(page.get_by_text("These throws were simulated.")).to_be_visible()
 

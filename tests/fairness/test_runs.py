@@ -6,6 +6,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from fakes.evening import Evening
@@ -13,9 +14,10 @@ from fastapi.testclient import TestClient
 
 from dicetower.firmware import DiceAsked
 from dicetower.ledger import LedgerError
-from dicetower.ledger.fairness import SECONDS_PER_THROW, report_on_log, throws_needed
+from dicetower.ledger.fairness import SECONDS_PER_THROW, audit_photos, report_on_log, throws_needed
 from dicetower.ledger.runs import save_run
 from dicetower.server import create_app
+from dicetower.table import Correction
 from dicetower.table.runner import Runner
 from dicetower.table.runs import Runs
 
@@ -201,3 +203,13 @@ def test_the_command_runs_stops_and_resumes(run, monkeypatch):
 
 def test_the_plan_needs_no_tower(run):
     assert "13,000 throws, or 22 hours" in run("test-dice --plan --margin 10 --dice 12")
+
+
+def test_a_face_corrected_in_an_audit_changes_the_statistics(evening):
+    evening.sim.rig_faces([2, 2, 2])
+    go(evening, throws=1)
+    (photo,) = audit_photos(evening.ledger, 1, Random(0), simulated=True)
+    evening.game.correct(photo.roll, photo.throw, 0, Correction(face=6))
+    (white,) = report(evening).dice
+    assert (photo.faces, white.counts, white.corrected) == ([2, 2, 2], [0, 2, 0, 0, 0, 1], 1)
+    assert evening.table.get(photo.roll).outcome["successes"] == 1

@@ -148,6 +148,7 @@ def test_a_reader_that_drops_sixes_is_suspected():
     assert judged(short).biased
     assert judged(short, unread=5).survives_unread
     assert not judged(short, unread=400).survives_unread
+    assert judged(short, unread=400).headline.endswith("if the unread dice hide nothing")
     assert not judged([3000] * 5 + [3400], unread=2000).survives_unread
     assert not judged([1000] * 6, unread=300).survives_unread
 

@@ -1,0 +1,146 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from dicetower.cli import main
+from dicetower.rules import MECHANICS
+from dicetower.simulator.scene import LooseDie, draw_tray, scatter
+from dicetower.vision import Die, Reading, encode_jpeg
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("DICETOWER_DATA", str(tmp_path / "data"))
+
+    def run(line, status=0):
+        with pytest.raises(SystemExit) as ended:
+            main(shlex.split(line))
+        out, err = capsys.readouterr()
+        assert (ended.value.code or 0) == status, err
+        return err if status else json.loads(out) if "--json" in line else out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("sixes --faces '6, 6 1' --faces 6", {"successes": 3, "luck": "7/432"}),
+        ("highest --pool -1 --faces 6,4 --target routine", {"success": True, "luck": "1/4"}),
+        ("contest --faces 6,2 --rival-faces 6,6,1", {"winner": "rival"}),
+        ("edge --check 6,2 --edge 3 --explode --faces 5", {"successes": 2}),
+        ("formula 2 d6 + 2 --faces 1,2 --no-luck", {"total": 5, "luck": None}),
+        ("advantage --advantage-sources aiming,flanking --faces 1,2,3,4", {"total": 7}),
+        ("precision --faces 6,5,3,2 --skill 5 --goal a=2,4 --choose 2,4", {"goals": ["a"]}),
+        ("armour --rating 0 --damage 2", {"damage": 2}),
+        (
+            "horde --end-round --hits 2 --damage-per-hit 2 --heroes Ann,Bo --choose 1",
+            {"shares": {"Ann": 1, "Bo": 3}},
+        ),
+    ],
+)
+def test_score(run, line, fields):
+    answer = run(f"score {line} --json")
+    assert {name: answer[name] for name in fields} == fields
+
+
+def test_a_follow_up_throw_is_asked_for(run):
+    assert run("score formula 3d6x --faces 6,6,1 --json")["needs"]["dice"] == 2
+    assert "throw 2d6" in run("score formula 3d6x --faces 6,6,1")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("score sixes --faces 1,two", "'two' is not a face"),
+        ("score sixes --dice many", "dice cannot be 'many'"),
+        ("score edge --check 1,2 --edge 1,2,3,4,5", "5 edge dice"),
+        ("score precision --faces 6,5,3,2 --skill 5 --choose 4,4", "3,3 2,4 1,5"),
+        ("score sixes --faces 1 --choose 1", "nothing to choose"),
+        ("odds sixes --dice 1000000", "at most 200"),
+        ("odds ouroboros --study --runs 99999999", "at most 2000 runs"),
+    ],
+)
+def test_a_refusal_is_one_line(run, line, words):
+    message = run(line, status=2)
+    assert words in message
+    assert message.count("\n") == 1
+
+
+def test_odds_are_fractions_and_state_their_depth(run):
+    assert run("odds highest --pool 1 --json")["critical"] == {"false": "1", "true": "0"}
+    exploding = run("odds formula d2x --depth 1 --json")
+    assert (exploding["total"], exploding["depth"]) == ({"1": "1/2", "3": "1/4", "4": "1/4"}, 1)
+    assert "depth of 1" in run("odds formula d2x --depth 1")
+    assert run("odds ouroboros --pools 1,0,1 --json")["pools"] == {"0,1,1": "1/6", "2,0,0": "5/6"}
+
+
+def test_the_chart_has_bars_and_fits_a_screen(run):
+    assert "  1  16.67%   16.67%  ███████▎\n" in run("odds sixes --dice 1")
+    assert len(run("odds formula 10d100").splitlines()) < 50
+
+
+def test_the_study_is_seeded_and_plotted(run):
+    line = "odds ouroboros --study --runs 5 --throws 9 --seed 3"
+    assert run(f"{line} --json") == run(f"{line} --json") != run(f"{line}4 --json")
+    assert "mean of 5 runs" in run(line)
+
+
+def test_names_stay_text(run):
+    shown = run("odds precision --dice 2 --goal '[red]\x1b[2J=1,1'")
+    assert "[red]?[2J" in shown and "\x1b" not in shown
+
+
+@pytest.mark.parametrize("name", MECHANICS)
+def test_help_explains_the_mechanic(run, name):
+    assert MECHANICS[name].__doc__.split()[0] in run(f"score {name} --help")
+
+
+def test_score_starts_without_opencv_or_fastapi():
+    script = """
+import atexit, sys
+atexit.register(lambda: print(sorted({"cv2", "fastapi", "numpy"} & {*sys.modules})))
+from dicetower.cli import main
+main(["score", "sixes", "--faces", "6"])
+"""
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
+    assert "1 success" in shown and shown.endswith("[]\n")
+
+
+def photo(folder, edge_die):
+    dice = [LooseDie("white")] * 3 + [edge_die] * 2
+    lying = scatter(np.random.default_rng(5), dice, [3, 5, 5, 2, 6])
+    path = folder / "throw.jpg"
+    path.write_bytes(encode_jpeg(draw_tray(lying)))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("edge_die", "flags"),
+    [
+        (LooseDie("red"), "--edge-colour red"),
+        (LooseDie("red"), "--check-dice 3 --edge-dice 2"),
+        (LooseDie("white", 22), "--edge-size larger"),
+    ],
+)
+def test_a_photo_is_sorted_into_pools_and_scored(run, tmp_path, edge_die, flags):
+    answer = run(f"score edge --photo {photo(tmp_path, edge_die)} {flags} --json")
+    assert answer["successes"] == 3
+    assert sorted(die["face"] for die in answer["dice"] if die["pool"] == "edge") == [2, 6]
+
+
+def test_a_doubt_is_never_scored(run, tmp_path, monkeypatch):
+    flat = photo(tmp_path, LooseDie("red"))
+    assert "--edge-colour" in run(f"score edge --photo {flat}", status=2)
+    assert "No die is blue" in run(f"score edge --photo {flat} --edge-colour blue", status=2)
+    assert "6 dice, not 5" in run(f"score sixes --dice 6 --photo {flat}", status=2)
+
+    cocked = Die(face=6, x=10, y=20, width=40, colour="red", sure=False, reason="It is cocked.")
+    reading = Reading(dice=(cocked,), size=(99, 99))
+    monkeypatch.setattr("dicetower.cli.score_photo.read_dice", lambda *_: reading)
+    refusal = run(f"score sixes --photo {flat}", status=2)
+    assert "the red die at x 10, y 20: It is cocked" in refusal
