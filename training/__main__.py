@@ -14,8 +14,9 @@ from torch import nn
 from dicetower.vision.networks import CROP_PX
 
 from . import face, locator
-from .examples import Example, draw_scenes, load_photos, load_scenes
+from .examples import draw_scenes, load_photos, load_scenes
 from .fitting import Pile, export, fit
+from .labels import Example
 from .mining import mine
 from .snap import snap
 

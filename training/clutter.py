@@ -7,6 +7,7 @@ from numpy.random import Generator
 from dicetower.simulator.scene.view import Floats
 
 from .finishes import lettering, words
+from .junk import dust, heap
 from .textures import any_colour, between, slope, surface
 
 Spot = tuple[float, float, float]
@@ -93,8 +94,11 @@ def cluttered_floor(rng: Generator, side: int, die_px: float) -> tuple[Floats, l
     floor = surface(rng, (side, side), die_px)
     if rng.random() < 0.45:
         _surroundings(rng, floor, die_px)
+    spots = heap(rng, floor, die_px, round(between(rng, 3, 60))) if rng.random() < 0.33 else []
+    if rng.random() < 0.25:
+        floor *= np.float32(rng.choice([1, rng.uniform(0.1, 0.5)]))
+        spots += dust(rng, floor, die_px)
     page = cv2.convertScaleAbs(floor, alpha=255)
-    spots = []
     for _ in range(rng.choice([0, 3, 8, 20, 60], p=[0.25, 0.25, 0.27, 0.18, 0.05])):
         at, size = rng.uniform(0, side, 2), max(5, die_px * between(rng, 0.25, 1.8))
         draw = (_round_thing, _holes, _stroke, _block, _writing)

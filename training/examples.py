@@ -4,30 +4,21 @@ import json
 import logging
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.random import Generator
 
-from dicetower.simulator.scene.view import Floats
 from dicetower.vision import Picture
 from dicetower.vision.files import load_photo
 
-from .labels import SYMBOL, UNKNOWN, Column, row
-from .scenes import SIDE, draw_scene
+from .backdrops import backdrops
+from .labels import SYMBOL, UNKNOWN, Column, Example, row
+from .scenes import draw_scene
 
 BATCH = 500
 _REAL_DIE_PX = 72
-
-
-@dataclass
-class Example:
-    picture: Picture
-    labels: Floats
-    """A row for each die, and for each place known to hold none. See `labels.Column`."""
 
 
 def _photo(folder: Path, label: dict) -> Example:
@@ -64,35 +55,21 @@ def load_photos(folders: list[Path]) -> list[list[Example]]:
     return [photos for photos in sets if photos]
 
 
-def _bare_patch(rng: Generator, sets: list[list[Example]]) -> Picture | None:
-    """A part of a real photo with no die in it."""
-    for _ in range(20):
-        photos = sets[rng.integers(len(sets))]
-        photo = photos[rng.integers(len(photos))]
-        side = int(min(photo.picture.shape[:2]) * rng.uniform(0.3, 0.8))
-        top, left = (int(rng.integers(length - side)) for length in photo.picture.shape[:2])
-        gaps = abs(photo.labels[:, :2] - (left + side / 2, top + side / 2)).max(1)
-        if (gaps > side / 2 + _REAL_DIE_PX).all():
-            return cv2.resize(photo.picture[top : top + side, left : left + side], (SIDE, SIDE))
-    return None
-
-
-def _draw_batch(work: Path, seed: int, backdrops: list[Picture], number: int) -> None:
+def _draw_batch(work: Path, seed: int, floors: list[Picture], number: int) -> None:
     cv2.setNumThreads(1)
     rng = np.random.default_rng([seed, number])
     scenes = []
     for _ in range(BATCH):
-        real = backdrops and rng.random() < 0.1
-        scenes.append(draw_scene(rng, backdrops[rng.integers(len(backdrops))] if real else None))
+        real = rng.random() < 0.18
+        scenes.append(draw_scene(rng, floors[rng.integers(len(floors))] if real else None))
     np.save(work / f"pictures-{number:03}.npy", np.stack([picture for picture, _ in scenes]))
     np.savez(work / f"labels-{number:03}.npz", *[labels for _, labels in scenes])
 
 
 def draw_scenes(work: Path, seed: int, count: int, sets: list[list[Example]], jobs: int) -> None:
     """Draw the batches that `work` does not hold yet."""
-    rng = np.random.default_rng(seed)
-    patches = [_bare_patch(rng, sets) for _ in range(400 if sets else 0)]
-    draw = partial(_draw_batch, work, seed, [patch for patch in patches if patch is not None])
+    floors = backdrops(np.random.default_rng(seed), sets, min(count, 1200))
+    draw = partial(_draw_batch, work, seed, floors)
     missing = [n for n in range(-(-count // BATCH)) if not (work / f"labels-{n:03}.npz").exists()]
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
         for number, _ in zip(missing, pool.map(draw, missing), strict=True):
@@ -102,7 +79,7 @@ def draw_scenes(work: Path, seed: int, count: int, sets: list[list[Example]], jo
 def load_scenes(work: Path) -> list[Example]:
     scenes = []
     for file in sorted(work.glob("labels-*.npz")):
-        pictures = np.load(work / f"{file.stem.replace('labels', 'pictures')}.npy", mmap_mode="r")
+        pictures = np.load(work / f"{file.stem.replace('labels', 'pictures')}.npy")
         with np.load(file) as labels:
-            scenes += [Example(np.asarray(p), labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
+            scenes += [Example(p, labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
     return scenes

@@ -12,9 +12,8 @@ from dicetower.vision import Picture, networks
 from dicetower.vision.networks import CROP_PX, CROP_WIDTHS
 from dicetower.vision.pyramid import Floats, Pyramid, steps_for
 
-from .examples import Example
 from .fitting import Pile, layer, tensor
-from .labels import NOT_A_DIE, UNKNOWN, Column, is_clear, on_dice
+from .labels import NOT_A_DIE, UNKNOWN, Column, Example, is_clear, on_dice
 from .spoil import spoil
 from .textures import between
 
@@ -45,8 +44,8 @@ def _cut(
     """A crop at any angle, with pixels that are not quite square, and the steps it was cut by."""
     angle = rng.uniform(0, 2 * math.pi) if rng.random() < 0.6 else rng.integers(4) * math.pi / 2
     steps = steps_for(width * CROP_WIDTHS / CROP_PX, angle, rng.random() < 0.5)
-    stretch = math.exp(rng.normal(0, 0.035))
-    steps *= (stretch, 1 / stretch)
+    stretch = math.exp(rng.normal(0, 0.1 if rng.random() < 0.15 else 0.025))
+    steps *= [[stretch], [1 / stretch]]
     crop = Pyramid(example.picture).cut(x, y, steps, (CROP_PX, CROP_PX))
     # A small die is soft already from being blown up, so it gets less blur.
     return spoil(rng, crop, min(1, width / 32) ** 2 * CROP_PX / CROP_WIDTHS), steps
@@ -56,7 +55,9 @@ def _die(rng: Generator, example: Example) -> tuple[Picture, list[float]] | None
     dice = example.labels[on_dice(example.labels) & (example.labels[:, Column.HIDDEN] == 0)]
     if not len(dice):
         return None
-    die = dice[rng.integers(len(dice))]
+    # Stacked dice are rare and hard to tell, so they are dealt more often.
+    weights = np.cumsum(1 + 3 * (dice[:, Column.STACKED] == 1))
+    die = dice[weights.searchsorted(rng.random() * weights[-1])]
     slack = 1.8 if rng.random() < 0.25 else 1
     miss = (rng.normal(0, 0.06 * slack, 2)).clip(-0.27, 0.27) * die[Column.WIDTH]
     growth = float(np.clip(rng.normal(0, 0.1 * slack), -0.42, 0.42))
@@ -99,7 +100,7 @@ def _mean_where_known(loss: Tensor, target: Tensor) -> Tensor:
 def losses(network: nn.Module, pile: Pile, rng: Generator) -> dict[str, Tensor]:
     samples = []
     while len(samples) < BATCH:
-        pick = _die if len(samples) < BATCH * 0.74 else _no_die
+        pick = _die if len(samples) < BATCH * 0.72 else _no_die
         if sample := pick(rng, pile.deal(rng)):
             samples.append(sample)
     answer = network(tensor(networks.face_input([crop for crop, _ in samples])))
@@ -123,8 +124,8 @@ def losses(network: nn.Module, pile: Pile, rng: Generator) -> dict[str, Tensor]:
 
     return {
         "kind": kind_loss,
-        "flaws": 2 * _mean_where_known(flaw_loss, flaws),
+        "flaws": 3 * _mean_where_known(flaw_loss, flaws),
         "place": 4 * gap(networks.PLACE, place),
         "angle": 0.5 * gap(networks.ANGLE, angle),
-        "lean": 3 * gap(networks.LEAN, lean),
+        "lean": 4 * gap(networks.LEAN, lean),
     }

@@ -113,18 +113,22 @@ def pipped(rng: Generator) -> Finish:
     body, ink = _colours(rng)
     radius = rng.uniform(0.125, 0.255)
     spread = rng.uniform(max(0.39, radius * 2.1), min(0.66, 0.9 - radius))
+    if rng.random() < 0.12:  # pips huddled in the middle, all but touching
+        spread = max(0.3, radius * rng.uniform(1.95, 2.4))
     sharp = rng.random() < 0.4
     # The corner pips must stay on the flat of the face.
     least_ball = max(1.3, float(np.hypot(1, spread * 1.41 + radius * 0.6)))
     finish = Finish(
         body=tuple(body),
         ink=tuple(ink),
-        edge_radius=rng.uniform(0.03, 0.13 if sharp else max(0.14, 1.02 - spread - radius)),
+        edge_radius=rng.uniform(
+            0.03, 0.13 if sharp else np.clip(1.02 - spread - radius, 0.14, 0.45)
+        ),
         ball_radius=1.75 if sharp else rng.uniform(least_ball, least_ball + 0.2),
         pip_radius=radius,
         pip_spread=spread,
         six_squeeze=1.0 if rng.random() < 0.6 else rng.uniform(0.72, 1),
-        one_radius=rng.uniform(0.25, 0.48) if rng.random() < 0.18 else None,
+        one_radius=rng.uniform(0.25, 0.48) if rng.random() < 0.22 else None,
         level_two=rng.random() < 0.06,
         dimple=0.0 if rng.random() < 0.2 else rng.uniform(0.2, 1.3),
         gloss=between(rng, 0.05, 0.9),

@@ -11,7 +11,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from .examples import Example
+from .labels import Example
 
 
 @dataclass

@@ -1,10 +1,12 @@
 """What is known about each die in a training picture, as one row of numbers."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 from dicetower.simulator.scene.view import Floats
+from dicetower.vision import Picture
 
 NOT_A_DIE = 0
 SYMBOL = 7
@@ -28,6 +30,13 @@ class Column(IntEnum):
     BLURRED = 9
     HIDDEN = 10
     """1 where so little shows that neither finding it nor missing it is wrong."""
+
+
+@dataclass
+class Example:
+    picture: Picture
+    labels: Floats
+    """A row for each die, and for each place known to hold none."""
 
 
 def row(**known: float) -> Floats:

@@ -58,7 +58,7 @@ def _tile(rng: Generator, pile: Pile, die_px: float, side: int) -> tuple[Picture
     margin = np.minimum(side * pixel / 2, size / 2)
     middle = middle.clip(margin - 0.5, size - margin - 0.5)
     steps = steps_for(pixel, rng.integers(4) * math.pi / 2, rng.random() < 0.5)
-    steps *= np.exp(rng.normal(0, 0.04, 2))
+    steps *= np.exp(rng.normal(0, 0.06, 2))
     picture = spoil(
         rng, Pyramid(example.picture).cut(*middle, steps, (side, side)), min(die_px, 40)
     )

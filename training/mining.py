@@ -8,8 +8,7 @@ from dicetower.vision import networks
 from dicetower.vision.locate import decode
 from dicetower.vision.pyramid import Pyramid, steps_for
 
-from .examples import Example
-from .labels import NOT_A_DIE, is_clear, row
+from .labels import NOT_A_DIE, Example, is_clear, row
 
 
 @torch.no_grad()
@@ -21,7 +20,7 @@ def mine(locator: nn.Module, example: Example, pixels: tuple[float, ...]) -> Non
         size = np.maximum(16, np.round(np.array(pyramid.size) / pixel / 16) * 16).astype(int)
         picture = pyramid.cut(*middle, steps_for(pixel), tuple(size.tolist()))
         answer = locator(torch.from_numpy(networks.locator_input([picture])))[0].numpy()
-        for x, y, width, score in decode(answer, 0.07):
+        for x, y, width, score in decode(answer, 0.12):
             x, y = middle + ((x, y) - (size - 1) / 2) * pixel
             if is_clear(example.labels, x, y, width * pixel):
                 # The worse the mistake, the more often it is dealt.

@@ -22,14 +22,14 @@ _PIP_ZONE = np.stack(np.meshgrid(*[np.linspace(-0.6, 0.6, 5)] * 2), -1).reshape(
 
 
 def _view(rng: Generator, span_mm: float) -> View:
-    """A camera aimed at the middle of the floor, from up to 34 degrees off overhead."""
+    """A camera aimed at the middle of the floor, from up to 38 degrees off overhead."""
     distance = max(between(rng, 110, 700), span_mm * 1.25)
     middle = np.array([span_mm / 2, span_mm / 2, _DIE_MM])
     overhead = View.overhead(
         np.add(middle, (0, 0, distance)), distance * SIDE / span_mm, (SIDE,) * 2
     )
-    slant = rng.uniform(0, 34) if rng.random() < 0.75 else rng.uniform(0, 8)
-    slant = min(slant, 42 - np.degrees(np.arctan(0.5 * span_mm / distance)))
+    slant = rng.uniform(0, 38) if rng.random() < 0.75 else rng.uniform(0, 8)
+    slant = min(slant, 44 - np.degrees(np.arctan(0.5 * span_mm / distance)))
     return overhead.turned(turn((*rng.normal(size=2), 0), slant), middle)
 
 
@@ -49,7 +49,7 @@ def _rows(rng: Generator, die: layout.LyingDie, count: int, span: float) -> list
 
 def _lay_out(rng: Generator, span: float) -> list[layout.LyingDie]:
     room = (span / _DIE_MM) ** 2
-    count = 0 if rng.random() < 0.05 else round(between(rng, 2, min(22, 2 + room * 0.45)))
+    count = 0 if rng.random() < 0.1 else round(between(rng, 2, min(22, 2 + room * 0.45)))
     plain = layout.LyingDie(1, "", _DIE_MM, 0, 0, rng.choice([0, rng.uniform(0, 90)]))
     lying = _rows(rng, plain, count, span) if count and rng.random() < 0.16 else []
     mixed, huddle, untidy = rng.random() < 0.25, rng.random(), rng.random() < 0.35
@@ -178,6 +178,12 @@ def _uneven_light(rng: Generator, canvas: Floats, die_px: float) -> Floats:
     return canvas
 
 
+def _too_faint(picture: Picture, x: float, y: float, width: float) -> bool:
+    """A die lost in glare or darkness would teach the networks to see dice in nothing."""
+    face = cv2.getRectSubPix(picture, (max(3, int(width * 0.7)),) * 2, (float(x), float(y)))
+    return cv2.meanStdDev(face)[1].max() < 4.5
+
+
 def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture, Floats]:
     """A picture, and a row of labels for each die and each piece of clutter in it."""
     die_px = between(rng, 17, 64)
@@ -187,7 +193,7 @@ def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture
     toward = unit(np.array([*rng.normal(0, 0.7, 2), 1]))
     if rng.random() < 0.15:  # the lamp's reflection lands on the top faces
         toward = unit(view.axes[2] * (1, 1, -1) + rng.normal(0, 0.15, 3))
-    strength = rng.uniform(0.1, 0.85)
+    strength = rng.uniform(0.1, 0.93)
     lamp = paint.Lamp(
         position=np.array([span / 2, span / 2, 0]) + toward * between(rng, 200, 900),
         strength=strength / max(toward[2], 0.6),
@@ -229,4 +235,6 @@ def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture
     labels += [row(x=x, y=y, width=width, kind=NOT_A_DIE) for x, y, width in spots]
     canvas = _uneven_light(rng, canvas, die_px)
     picture = cv2.convertScaleAbs(canvas, alpha=255 * between(rng, 0.75, 1.25))
+    for label in labels[: len(solids)]:
+        label[Column.HIDDEN] = label[Column.HIDDEN] or _too_faint(picture, *label[:3])
     return picture, np.array(labels, np.float32).reshape(-1, len(Column))

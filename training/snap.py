@@ -10,8 +10,7 @@ from dicetower.vision import networks
 from dicetower.vision.networks import CROP_PX, CROP_WIDTHS
 from dicetower.vision.pyramid import Floats, Pyramid, steps_for
 
-from .examples import Example
-from .labels import Column
+from .labels import Column, Example
 
 _FACE_PER_BOX = 0.7
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import BadInput
 from . import scenery
 from .calibration import Calibration
-from .colours import body_colour, group
+from .colours import group
 from .files import encode_jpeg
 from .palette import TaughtColour
 from .reader import as_pyramid, find_dice
@@ -102,7 +102,7 @@ def teach_colours(
     finds = [find for find in find_dice(pyramid, Calibration()) if find.face.presence > 0.5]
     if not finds:
         raise BadInput("No dice were found in the picture to learn a colour from.")
-    bodies = [body_colour(find.patch.picture, find.pips) for find in finds]
+    bodies = [find.colour() for find in finds]
     groups = group([lab for lab, _ in bodies], [dark for _, dark in bodies])
     light = scenery.light_on(pyramid, [find.spot for find in finds])
     colours = {colour.name.casefold(): colour for colour in calibration.colours}
@@ -120,7 +120,7 @@ def teach_colours(
                 f"The picture has dice of {len(groups)} colours. Point to one that is {name!r}."
             )
         else:
-            members = groups[0]
+            members = groups[0][1]
         lightness, a, b = np.median([bodies[index][0] for index in members], 0).tolist()
         colours[name.casefold()] = TaughtColour(name, (lightness, a, b), light)
     return replace(calibration, colours=tuple(colours.values()))

@@ -91,7 +91,8 @@ def _as_rgb(image: Image.Image) -> Image.Image:
         image = Image.fromarray(cv2.convertScaleAbs(grey, alpha=255 / white))
     elif image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
         try:
-            inks, screen = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            screen = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
+            inks = io.BytesIO(profile)
             return ImageCms.profileToProfile(image, inks, screen, outputMode="RGB") or image  # pyright: ignore[reportUnknownMemberType]
         except ImageCms.PyCMSError:
             pass  # a broken profile shifts colours a little, and leaves the pips as they are

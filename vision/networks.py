@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -56,7 +56,7 @@ def face_input(crops: Sequence[Picture]) -> Floats:
 
 @cache
 def _load(name: str) -> cv2.dnn.Net:
-    model = resources.files(__package__).joinpath("models", f"{name}.onnx").read_bytes()
+    model = (Path(__file__).parent / "models" / f"{name}.onnx").read_bytes()
     return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
 
 

@@ -21,26 +21,35 @@ Pip = tuple[float, float, float]
 _MIDDLE = (PATCH_PX - 1) / 2
 _INNER = np.s_[7:-7, 7:-7]
 _NEIGHBOURHOOD = np.ones((9, 9), np.uint8)
+_MOST_SQUASH = 0.25
 _LEVELS = (0.5, 0.33, 0.68)
 """Thresholds to try, as shares of the way from the body's colour to the ink's."""
 
 
-def _shape(points: list[tuple[float, float]]) -> tuple[list[float], float]:
-    """The gaps between points, relative to their mean, which no turn or zoom changes."""
-    gaps = sorted(math.dist(a, b) for a, b in combinations(points, 2))
-    mean = sum(gaps) / len(gaps)
-    return [gap / mean for gap in gaps], gaps[-1]
+def _shape(points: list[tuple[float, float]]) -> list[float]:
+    """The gaps between points, relative to their mean, which no turn or zoom changes.
+
+    Four points or more are first unsquashed, within reason, since some cameras stretch pixels.
+    """
+    x0, y0 = (sum(along) / len(points) for along in zip(*points, strict=True))
+    offsets = [complex(x - x0, y - y0) for x, y in points]
+    if len(points) > 3:
+        squash = sum(z * z for z in offsets) / sum(abs(z) ** 2 for z in offsets) / 2
+        squash *= min(1, _MOST_SQUASH / (abs(squash) or 1))
+        offsets = [z - squash * z.conjugate() for z in offsets]
+    gaps = sorted(abs(a - b) for a, b in combinations(offsets, 2))
+    return [gap * len(gaps) / sum(gaps) for gap in gaps]
 
 
 _FOUR = [(-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)]
 _PATTERNS = {
-    len(points): _shape(points)[0]
+    len(points): _shape(points)
     for points in (
         _FOUR[:2],
         [*_FOUR[:2], (0.0, 0.0)],
         _FOUR,
         [*_FOUR, (0.0, 0.0)],
-        [(0.95 * x, y) for x in (-1.0, 1.0) for y in (-1.0, 0.0, 1.0)],
+        [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 0.0, 1.0)],
     )
 }
 
@@ -91,7 +100,9 @@ def _round_marks(inked: Picture) -> list[Pip]:
     if peaks is None:  # pyright: ignore[reportUnnecessaryComparison]
         return []
     marks: list[Pip] = []
-    found: list[Pip] = [(x, y, depth.item(y, x)) for x, y in peaks.reshape(-1, 2).tolist()]
+    found: list[Pip] = [
+        (x, y, depth.item(int(y), int(x))) for x, y in peaks.reshape(-1, 2).tolist()
+    ]
     for x, y, radius in sorted(found, key=lambda mark: -mark[2]):
         on_face = max(abs(x - _MIDDLE), abs(y - _MIDDLE)) + radius * 0.6 < _MIDDLE - 1
         if on_face and all(math.hypot(x - u, y - v) > 1.7 * r + 1 for u, v, r in marks):
@@ -109,9 +120,8 @@ def fits_a_face(pips: list[Pip]) -> bool:
         return False
     if len(pips) == 1:
         return True
-    gaps, longest = _shape(points)
-    error = max(abs(a - b) for a, b in zip(gaps, _PATTERNS[len(pips)], strict=True))
-    return error < 0.2 and longest > 0.36 * PATCH_PX
+    error = max(abs(a - b) for a, b in zip(_shape(points), _PATTERNS[len(pips)], strict=True))
+    return error < 0.2 and max(math.dist(centre, point) for point in points) > 0.17 * PATCH_PX
 
 
 def pip_patterns(patch: Picture) -> Iterator[list[Pip]]:

@@ -1,6 +1,7 @@
 """A picture with its halvings, so that any part can be had at any scale, quickly and unaliased."""
 
 import math
+from typing import Any
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from .reading import Picture
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 _BEYOND_THE_EDGE = (114, 114, 114)
 

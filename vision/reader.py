@@ -11,7 +11,6 @@ import numpy as np
 from ..errors import BadInput
 from . import scenery
 from .calibration import Calibration
-from .colours import body_colour
 from .doubts import is_readable, reasons
 from .locate import Box
 from .palette import name_colours
@@ -111,7 +110,7 @@ def read_dice(
     pyramid, calibration = as_pyramid(picture), calibration or _NO_CALIBRATION
     finds, stale = _search_calibrated(pyramid, calibration, camera_mode)
 
-    bodies = [body_colour(find.patch.picture, find.pips) for find in finds]
+    bodies = [find.colour() for find in finds]
     labs, dark_ink = [lab for lab, _ in bodies], [dark for _, dark in bodies]
     light = scenery.light_on(pyramid, [f.spot for f in finds]) if calibration.colours else (1, 1, 1)
     colours = name_colours(labs, dark_ink, calibration.colours, light)

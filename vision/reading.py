@@ -1,6 +1,6 @@
 """What the reader answers with: dice, each sure or unsure."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -59,7 +59,7 @@ class Reading:
     def from_json(cls, data: dict[str, Any]) -> Self:
         """The reading that `to_json` gave this data for."""
         dice = tuple(
-            Die(**{**die, "lab": tuple(die["lab"]), "pips": tuple(map(tuple, die["pips"]))})
+            replace(Die(**die), lab=tuple(die["lab"]), pips=tuple((*pip,) for pip in die["pips"]))
             for die in data["dice"]
         )
         return cls(

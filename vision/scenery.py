@@ -1,5 +1,6 @@
 """The tray itself: its light, its outline, and whether it is as it was when calibrated."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -60,7 +61,7 @@ def has_moved(pyramid: Pyramid, empty: Picture, dice: Sequence[Spot]) -> bool:
     detail_now, detail_then = float(now @ now), float(then @ then)
     if detail_then < 0.002 * len(then):
         return False  # a blank view gives nothing to go by
-    return float(now @ then) < 0.5 * (detail_now * detail_then) ** 0.5
+    return float(now @ then) < 0.5 * math.sqrt(detail_now * detail_then)
 
 
 def was_there(pyramid: Pyramid, empty: Picture, spot: Spot) -> bool:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from .colours import Lab, body_colour
 from .faces import Face, glance, study
 from .locate import Box, Spot, distinct, locate
 from .networks import LOCATOR_WIDTHS_PX
@@ -40,6 +41,10 @@ class Find:
     def agreed(self) -> bool:
         """Whether the pips give the same face as the network."""
         return len(self.pips) == self.face.kind
+
+    def colour(self) -> tuple[Lab, bool]:
+        """Its body's colour, and whether its ink is darker. Doubtful pips are not masked out."""
+        return body_colour(self.patch.picture, self.pips if self.agreed else [])
 
     @property
     def solid(self) -> bool:

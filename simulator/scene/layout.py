@@ -95,10 +95,10 @@ def drop(
     if slides:
         goal = np.array([tray[0], spot[1]])
         if others and rng.random() < 0.7:
-            neighbour = others[rng.integers(len(others))]
+            neighbour = others[int(rng.integers(len(others)))]
             goal = np.array([neighbour.x_mm, neighbour.y_mm])
         for _ in range(2):  # a coarse slide, then a fine one
-            path = np.linspace(spot, goal, 24)
+            path: Floats = spot + np.linspace(0, 1, 24)[:, None] * (goal - spot)
             stop = max(1, int(np.argmin(_clear(path, die, others, tray))))
             spot, goal = path[stop - 1], path[stop]
     return replace(die, x_mm=float(spot[0]), y_mm=float(spot[1]))

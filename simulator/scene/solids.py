@@ -65,8 +65,8 @@ class Hits(NamedTuple):
 def on_cube(point: Floats) -> tuple[NDArray[np.integer[Any]], Floats, Floats]:
     """The face that each point lies on, and the directions of that face's texture."""
     x, y, z = abs(point)
-    face = np.where(x > y, 4 - 3 * (point[0] > 0), 3 - (point[1] > 0))
-    face = np.where(z > np.maximum(x, y), 5 * (point[2] < 0), face)
+    side = np.asarray(np.where(x > y, 4 - 3 * (point[0] > 0), 3 - (point[1] > 0)), np.intp)
+    face = np.asarray(np.where(z > np.maximum(x, y), 5 * (point[2] < 0), side), np.intp)
     return face, CUBE_AXES[0].T.take(face, 1), CUBE_AXES[1].T.take(face, 1)
 
 
@@ -94,7 +94,9 @@ def meet_cube(eye: Floats, rays: Floats, finish: Finish) -> Hits:
         on_ball &= step < 1e-3
     out = point - point.clip(-core, core)
     hit = (near < far) & ((out * out).sum(0) < (edge + 0.02) ** 2)
-    return Hits(hit, point, unit(np.where(on_ball, point, out)), *on_cube(point))
+    return Hits(
+        hit, point, unit(np.asarray(np.where(on_ball, point, out), np.float32)), *on_cube(point)
+    )
 
 
 def meet_polyhedron(eye: Floats, rays: Floats, planes: Floats) -> Hits:
@@ -103,7 +105,7 @@ def meet_polyhedron(eye: Floats, rays: Floats, planes: Floats) -> Hits:
     reach = (1 - planes @ eye) / np.where(abs(slope) < 1e-6, np.float32(1e-6), slope)
     entering = np.where(slope < 0, reach, np.float32(-1e6))
     near, far = entering.max(0), np.where(slope > 0, reach, np.float32(1e6)).min(0)
-    face = entering.argmax(0)
+    face = np.asarray(entering.argmax(0), np.intp)
     # Small faces carry small numerals.
     across, down = (axes.T.take(face, 1) * 1.7 for axes in face_axes(planes))
     return Hits(near < far, eye + near * rays, planes.T.take(face, 1), face % 6, across, down)

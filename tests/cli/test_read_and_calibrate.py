@@ -1,0 +1,85 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dicetower.cli import main
+from dicetower.vision import load_photo
+
+IMAGES = Path(__file__).parents[1] / "recorded/images"
+EDGE, EMPTY, TWELVE = (IMAGES / f"{name}.jpg" for name in ("edge", "empty", "twelve"))
+
+
+@pytest.fixture
+def run(capsys, tmp_path):
+    def run(*words):
+        with pytest.raises(SystemExit) as end:
+            main([*map(str, words), "--data", str(tmp_path / "data")])
+        return end.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_a_bad_file_is_reported_and_the_rest_are_read(run, tmp_path):
+    (cut := tmp_path / "cut.jpg").write_bytes(EDGE.read_bytes()[:5000])
+    status, out, err = run("read", "--json", EDGE, cut, tmp_path / "none", EMPTY)
+    good, bad, missing, empty = map(json.loads, out.splitlines())
+    assert status == 2
+    assert (good["file"], good["sure"], len(good["dice"])) == (str(EDGE), True, 5)
+    assert good["read_ms"] > 0
+    assert {"face", "x", "y", "colour", "sure", "reason"} <= good["dice"][0].keys()
+    assert bad.keys() == missing.keys() == {"file", "error"}
+    assert "truncated" in bad["error"]
+    assert bad["error"] in err
+    assert (empty["dice"], empty["sure"]) == ([], True)
+
+
+def test_plain_output_lists_faces_by_colour(run):
+    status, out, _ = run("read", EDGE)
+    title, *colours = out.splitlines()
+    assert (status, title) == (0, f"{EDGE}: 5 dice, sure")
+    assert {line.split()[0]: len(line.split()) - 1 for line in colours} == {"white:": 3, "red:": 2}
+
+
+def test_annotating_overwrites_no_photo_of_the_batch(run, tmp_path):
+    (tmp_path / "other").mkdir()
+    photos = [tmp_path / "a.jpg", tmp_path / "other/a.jpg", tmp_path / "a.read.jpg"]
+    for photo in photos:
+        shutil.copy(EDGE, photo)
+    assert run("read", *photos, "--annotate", tmp_path)[0] == 0
+    assert all(photo.read_bytes() == EDGE.read_bytes() for photo in photos)
+    marked = set(tmp_path.glob("*.jpg")) - set(photos)
+    assert [load_photo(file).shape for file in marked] == [(432, 768, 3)] * 3
+
+
+def test_each_calibration_adds_to_the_last_and_read_uses_it(run):
+    assert run("calibrate", "--empty", EMPTY, "--tray", "auto")[0] == 0
+    assert run("calibrate", "--dice", TWELVE, "--colour", "bone")[0] == 0
+    stored = json.loads(run("calibrate", "--show", "--json")[1])
+    assert (len(stored["tray"]), stored["empty_tray"], stored["colours"]) == (4, True, ["bone"])
+    assert "bone:" in run("read", EDGE)[1]
+    assert "bone:" not in run("read", EDGE, "--no-calibration")[1]
+
+
+def test_calibrating_with_the_simulated_camera(run):
+    status, out, _ = run("calibrate", "--simulate", "--tray", "auto", "--json")
+    stored = json.loads(out)
+    assert (status, stored["empty_tray"], stored["level"]) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--show"], "no calibration"),
+        (["--empty", EMPTY, "--tray", "left"], "corners in pixels"),
+        (["--dice", EDGE, "--tray", "auto"], "--empty"),
+        (["--empty", EMPTY, "--colour", "red"], "--dice"),
+        (["--dice", EDGE, "--colour", "red=here"], "NAME=X,Y"),
+    ],
+)
+def test_a_mistake_is_refused_and_nothing_is_saved(run, tmp_path, words, cause):
+    status, out, err = run("calibrate", *words)
+    assert (status, out) == (2, "")
+    assert cause in err
+    assert not (tmp_path / "data/calibration.json").exists()

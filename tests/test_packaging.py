@@ -1,0 +1,14 @@
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_every_package_goes_into_the_wheel():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {
+        ".".join(["dicetower", *file.parent.relative_to(ROOT).parts])
+        for folder in setup["package-dir"].values()
+        for file in (ROOT / folder).rglob("*.py")
+    }
+    assert found == set(setup["packages"])

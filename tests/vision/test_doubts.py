@@ -1,0 +1,128 @@
+"""A doubt is shown at its place, with its reason."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from dicetower.simulator.scene import LyingDie, draw_tray, pixel_of
+from dicetower.vision import read_dice
+from dicetower.vision.pips import PATCH_PX, pip_patterns
+
+FLAT = [
+    LyingDie(face, "white", 16, x, y, 17 * face)
+    for face, (x, y) in enumerate([(40, 40), (160, 45), (45, 160), (160, 160), (100, 30)], 1)
+]
+ODD = LyingDie(6, "white", 16, 100, 100, 0)
+X, Y = map(round, pixel_of(ODD))
+
+
+def only_doubt(picture):
+    """The reasons given at the odd die, having checked that the others are still sure."""
+    reading = read_dice(picture)
+    near = [die for die in reading.dice if math.hypot(die.x - X, die.y - Y) < 50]
+    assert sorted(die.face for die in reading.dice if die.sure and die not in near) == [
+        1,
+        2,
+        3,
+        4,
+        5,
+    ]
+    assert not reading.sure
+    return " ".join(die.reason or "" for die in near)
+
+
+@pytest.mark.parametrize("yaw", [0, 70, 200])
+def test_a_cocked_die(yaw):
+    leaning = replace(ODD, lie="cocked", tilt_deg=32, yaw_deg=yaw)
+    assert "cocked" in only_doubt(draw_tray([*FLAT, leaning]))
+
+
+def test_a_stacked_die():
+    above = replace(ODD, face=3, x_mm=104, y_mm=103, yaw_deg=35, lie="stacked", raised_mm=16)
+    assert "on top" in only_doubt(draw_tray([*FLAT, ODD, above]))
+
+
+def test_a_covered_die():
+    picture = draw_tray([*FLAT, ODD])
+    cv2.rectangle(picture, (X + 3, Y - 60), (X + 70, Y + 60), (120, 150, 200), -1)
+    assert "covers" in only_doubt(picture)
+
+
+def test_a_blurred_die():
+    picture = draw_tray([*FLAT, ODD])
+    around = picture[Y - 60 : Y + 60, X - 60 : X + 60]
+    around[:] = cv2.blur(around, (17, 3))
+    assert "blurred" in only_doubt(picture)
+
+
+@pytest.mark.parametrize("mark", ["4", "1", "X"])
+def test_a_numeral_or_logo(mark):
+    picture = draw_tray([*FLAT, replace(ODD, face=1)])
+    cv2.circle(picture, (X, Y), 7, picture[Y, X + 12].tolist(), -1)
+    (width, height), _ = cv2.getTextSize(mark, cv2.FONT_HERSHEY_SIMPLEX, 1.1, 3)
+    cv2.putText(
+        picture, mark, (X - width // 2, Y + height // 2), 0, 1.1, (20, 20, 20), 3, cv2.LINE_AA
+    )
+    assert "logo or a numeral" in only_doubt(picture)
+
+
+def test_a_die_cut_off_by_the_edge():
+    (die,) = read_dice(draw_tray([ODD])[:, : X + 5]).dice
+    assert not die.sure
+    assert "cut off" in die.reason
+
+
+def test_screws_and_holes_are_not_dice():
+    picture = draw_tray([])
+    for x, y in [(380, 120), (760, 120), (380, 520), (760, 520)]:
+        cv2.circle(picture, (x, y), 18, (190, 190, 190), -1, cv2.LINE_AA)
+        cv2.line(picture, (x - 12, y - 5), (x + 12, y + 5), (50, 50, 50), 3, cv2.LINE_AA)
+    for x, y in np.ndindex(8, 5):
+        cv2.circle(picture, (490 + 22 * x, 280 + 22 * y), 5, (10, 10, 10), -1, cv2.LINE_AA)
+    reading = read_dice(picture)
+    assert (reading.dice, reading.sure) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("shape", "why"), [((480, 640, 3), "dark"), ((1, 1, 3), "small"), ((3, 900, 3), "small")]
+)
+def test_no_dice_is_no_answer_where_none_could_be_seen(shape, why):
+    reading = read_dice(np.full(shape, 3, np.uint8))
+    assert not reading.sure
+    assert why in reading.doubts[0]
+
+
+def test_more_than_sixty_dice():
+    grid = [
+        LyingDie(1 + (x + y) % 6, "red", 16, 20 + 22 * x, 20 + 22 * y, 0)
+        for x, y in np.ndindex(8, 8)
+    ]
+    assert "more than 60" in read_dice(draw_tray(grid)).doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("spots", "counts"),
+    [
+        ([(0, 0)], {1}),
+        ([(-1, -1), (0, 0), (1, 1)], {3}),
+        ([(x, y) for x in (-1, 1) for y in (-1, 0, 1)], {6}),
+        ([], set()),
+        ([(1, 1)], set()),
+        ([(-1, -1), (1, -1), (1, 1)], set()),
+        ([(x, y) for x in (-1, 1) for y in (-1, 0, 1)][1:], set()),
+    ],
+)
+def test_the_pip_count_takes_only_the_six_patterns(spots, counts):
+    patch = np.full((PATCH_PX, PATCH_PX, 3), (40, 40, 200), np.uint8)
+    for x, y in spots:
+        cv2.circle(patch, (24 + 12 * x, 24 + 12 * y), 4, (240, 240, 240), -1, cv2.LINE_AA)
+    assert {len(pips) for pips in pip_patterns(patch)} == counts
+
+
+def test_the_network_is_not_believed_against_the_pips(monkeypatch):
+    monkeypatch.setattr("dicetower.vision.search.count_pips", lambda patch: [(24, 24, 4)])
+    (die,) = read_dice(draw_tray([ODD])).dice
+    assert (die.sure, die.reason) == (False, "It looks like a 6, but its pips count 1.")
