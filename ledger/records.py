@@ -19,7 +19,7 @@ Move = Literal["tower", "hand", "nod", "rock", "look", "typed"]
 """What moved the dice. A `look` moved nothing: a person asked for the tray to be read."""
 
 ThrowStatus = Literal["counted", "checking", "shaken", "discarded"]
-"""`shaken` gave way to the nod, rock or look after it; `discarded` to a new throw, or to an undo."""
+"""`shaken` gave way to the nod, rock or look after it; `discarded` to a new throw or an undo."""
 
 
 def timestamp() -> str:

@@ -75,7 +75,9 @@ class Rolls:
     ) -> list[Roll]:
         """A page of rolls, newest first: those of play, or else those of one unattended run."""
         asked = {"id < ?": before, "player = ?": player, "mechanic = ?": mechanic}
-        tests: dict[str, object] = {test: value for test, value in asked.items() if value is not None}
+        tests: dict[str, object] = {
+            test: value for test, value in asked.items() if value is not None
+        }
         # The plus keeps SQLite off the index of runs when a narrower one will do.
         tests["run IS ?" if player is None and mechanic is None else "+run IS ?"] = run
         where = " AND ".join(tests)

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from ..ledger import LoggedDie, Throw
 from ..rules import DICE_IN_A_THROW, Pool
 from ..rules import Throw as Ask
-from ..vision import Reading, sort_pools
+from ..vision import Die, Pools, Reading, sort_pools
+
+LEFT_LYING = "left lying"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,10 @@ def check(throw: Throw, ask: Ask, habits: Habits, *, vouched: bool = False) -> T
             wanted = found if pool.count is None else pool.count
             if found > wanted or (found < wanted and not vouched):
                 doubts.append(_miscount(found, wanted, f"{pool.name} "))
+    lying = sum(die.aside == LEFT_LYING for die in throw.dice)
+    if lying and ask.count is None and not vouched:
+        # With no count to go by, a die that was only knocked would pass for a thrown one.
+        doubts.append(f"Set aside {_dice(lying)} left lying. Were all the others thrown?")
     if unsure := sum(die.doubt is not None or die.face is None for die in dice):
         doubts.append(f"{_dice(unsure)} could not be read for sure.")
     doubt = " ".join(doubts) or None
@@ -109,21 +115,30 @@ def _sort_by_sight(
         else replace(read[place], colour=dice[place].colour, colour_sure=True)
         for place in places
     ]
-    counts = None
-    if first.count is not None:
-        counts = (first.count, len(seen) - first.count if second.count is None else second.count)
-    elif second.count is not None:
-        counts = (len(seen) - second.count, second.count)
-    split = sort_pools(seen, colour=second.colour, size=second.size, counts=counts)
-    if split.doubt and not (second.colour or second.size) and habits.second_colour:
-        colours = {die.colour for die in seen}
-        if len(colours) == 2 and habits.second_colour in colours:
-            split = sort_pools(seen, colour=habits.second_colour)
+    split = _split(seen, first, second, habits)
     if split.doubt is None:
         for pool, members in ((first, split.check), (second, split.edge)):
             for place in (places[member] for member in members):
                 dice[place] = replace(dice[place], pool=pool.name)
     return split.doubt
+
+
+def _split(dice: Sequence[Die], first: Pool, second: Pool, habits: Habits) -> Pools:
+    counts = None
+    if first.count is not None:
+        rest = max(len(dice) - first.count, 0)
+        counts = (first.count, rest if second.count is None else second.count)
+    elif second.count is not None:
+        counts = (max(len(dice) - second.count, 0), second.count)
+    split = sort_pools(dice, colour=second.colour, size=second.size, counts=counts)
+    colours = {die.colour for die in dice}
+    if split.doubt is None or second.size:
+        return split
+    if not second.colour:
+        known = len(colours) == 2 and habits.second_colour in colours
+        return sort_pools(dice, colour=habits.second_colour) if known else split
+    none_thrown = len(colours) == 1 and not split.edge and all(die.colour_sure for die in dice)
+    return replace(split, doubt=None) if none_thrown and second.count is None else split
 
 
 def pool_by_colour(dice: Sequence[LoggedDie], place: int, ask: Ask) -> str:

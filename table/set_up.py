@@ -4,7 +4,8 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..vision import Calibration, Picture, calibrate, save_calibration, teach_colours
+from ..errors import BadInput
+from ..vision import Calibration, Picture, calibrate, find_tray, save_calibration, teach_colours
 from .errors import NotNow
 from .tray import Tray
 
@@ -20,15 +21,17 @@ class SetUp:
         self._path = path
         self._lock = threading.Lock()
 
-    def outline(self, corners: Sequence[Point]) -> None:
-        """Mark the tray's floor, so that whatever lies outside is ignored."""
+    def outline(self, corners: Sequence[Point] | None = None) -> None:
+        """Mark the tray's floor, or find it, so that whatever lies outside is ignored."""
         with self._lock:
             picture = self._still()
             size = picture.shape[1], picture.shape[0]
             base = self._tray.calibration or Calibration()
             if base.size != size or base.camera_mode not in ("", self._mode):
                 base = Calibration(size=size, colours=base.colours)
-            pixels = [_pixel(picture, corner) for corner in corners]
+            pixels = [_pixel(picture, at) for at in corners] if corners else find_tray(picture)
+            if not pixels:
+                raise BadInput("The tray's edge could not be found. Mark its corners instead.")
             self._keep(calibrate(tray=pixels, camera_mode=self._mode, base=base))
 
     def empty(self) -> None:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..errors import DicetowerError
-from ..firmware import Frame, Rig
+from ..firmware import CameraFault, Frame, Rig
 from ..ledger import Ledger, LoggedDie, Move, Throw, timestamp
 from ..vision import Calibration, Picture, Reading, encode_jpeg, read_dice
 from ..vision.watch import Sight, Watcher, unchanged
 from ..vision.watch_throws import ThrowSpotter
+from .checking import LEFT_LYING
 from .errors import NotNow
 
 PATIENCE_S = 10.0
@@ -56,12 +57,18 @@ class Tray:
         self._ledger = ledger
         self._spotter = ThrowSpotter()
         self._watcher = Watcher(self._outline())
+        self._tilted_watcher: Watcher | None = None
         self._watched_with = calibration
         self._calm_at = self._seen_at = rig.clock.now()
         self._halted = threading.Event()
         self._encoder = ThreadPoolExecutor(1, "photo")
         if rig.tower:
             rig.tower.light(True)
+
+    @property
+    def halted(self) -> bool:
+        """Whether the table is shutting down, so that a borrower should end its job."""
+        return self._halted.is_set()
 
     def watch(self) -> Look | None:
         """Take in one frame. Answers with a look if it ends a throw made by hand."""
@@ -75,7 +82,7 @@ class Tray:
             self._doing("hand" if sight.hand else "idle")
         elif self.activity != "idle" or sight.moving:
             self._doing("restless" if now - self._calm_at > PATIENCE_S else "moving")
-        if not sight.came_to_rest:
+        if not sight.came_to_rest or self._tilted_watcher:
             return None
         picture, reading, jpeg = self._read(sight.still_since)
         if not self._spotter.is_throw(sight, reading):
@@ -115,7 +122,7 @@ class Tray:
                 first_colour=die.colour,
                 source=source,
                 doubt=None if die.sure else die.reason or "unsure",
-                aside="left lying" if place in look.left_lying else None,
+                aside=LEFT_LYING if place in look.left_lying else None,
                 x=die.x,
                 y=die.y,
                 width=die.width,
@@ -164,6 +171,7 @@ class Tray:
             return self._look(move, sight.still_since, same=same)
         finally:
             self.activity = "idle"  # whoever asked has a result to tell, and tells this with it
+            self._tilted_watcher = None
             tower.take_press()  # a press in mid-throw is impatience, not a second roll
 
     def _until_clear(self) -> Sight:
@@ -181,7 +189,7 @@ class Tray:
 
     def _until_rest(self, each: Callable[[Sight], None]) -> Sight:
         """Watch until the tray has been seen at rest from now on, or patience runs out."""
-        self._watcher.expect_motion()
+        (self._tilted_watcher or self._watcher).expect_motion()
         deadline = self.rig.clock.now() + PATIENCE_S
         while not (sight := self._see()).at_rest and self.rig.clock.now() < deadline:
             if self._halted.is_set():
@@ -190,16 +198,30 @@ class Tray:
         return sight
 
     def _see(self) -> Sight:
-        if self._watched_with is not self.calibration:
-            self._watched_with = self.calibration
-            if not self.rig.tower:  # with a motor, it must never forget a hand that it has seen
-                self._watcher = Watcher(self._outline())
-        self.frame = self.rig.camera.watch()
+        try:
+            self.frame = self.rig.camera.watch()
+        except CameraFault:
+            self.frame, self.activity = None, "idle"  # so that no old frame passes for a live view
+            raise
+        watcher = self._fitting_watcher()
         if self.frame.time - self._seen_at > _STALE_S:
-            self._watcher.expect_motion()
+            watcher.expect_motion()
             self._calm_at = self.rig.clock.now()
         self._seen_at = self.frame.time
-        return self._watcher.see(self.frame.picture, self.frame.time)
+        return watcher.see(self.frame.picture, self.frame.time)
+
+    def _fitting_watcher(self) -> Watcher:
+        tower = self.rig.tower
+        if tower is None and self._watched_with is not self.calibration:
+            self._watched_with = self.calibration
+            self._watcher = Watcher(self._outline())
+        # To a watcher that knows the level tray, a tower stopped in mid-turn looks like a hand.
+        if tower and not tower.level:
+            self._tilted_watcher = self._tilted_watcher or Watcher()
+        elif self._tilted_watcher:
+            self._tilted_watcher = None
+            self._watcher.expect_motion()
+        return self._tilted_watcher or self._watcher
 
     def _look(self, move: Move, after: float, *, same: bool = False) -> Look:
         picture, reading, jpeg = self._read(after)

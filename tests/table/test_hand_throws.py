@@ -4,6 +4,7 @@ import pytest
 from fakes.evening import faces_of
 
 from dicetower.table import Declaration, NotNow, Status
+from dicetower.vision.watch_throws import ThrowSpotter
 
 
 @pytest.fixture
@@ -76,3 +77,30 @@ def test_a_die_that_never_stops_times_out_in_words(evening, monkeypatch):
     assert "not at rest" in roll.reason
     evening.wait(2)
     assert [news for news in evening.news if isinstance(news, Status)][-1].activity == "restless"
+
+
+def test_dice_left_lying_are_no_part_of_a_throw(webcam, monkeypatch):
+    judge = ThrowSpotter.is_throw
+
+    def with_one_left_lying(spotter, sight, reading):
+        thrown = judge(spotter, sight, reading)
+        spotter.left_lying = (0,)
+        return thrown
+
+    monkeypatch.setattr(ThrowSpotter, "is_throw", with_one_left_lying)
+    webcam.declare(dice=2)
+    throw(webcam, [6, 6, 1])
+    throw(webcam, [6, 2, 1])
+    counted, uncounted = webcam.rolls()
+    assert (faces_of(counted), uncounted.state) == ([6, 1], "checking")
+    assert faces_of(webcam.game.accept(webcam.move(uncounted, "look").id)) == [2, 1]
+
+
+def test_edge_dice_that_were_not_declared_may_be_left_out(webcam):
+    selected = Declaration(mechanic="edge", options={"edge_colour": "red"})
+    webcam.table.seating.arrange({"selected": selected})
+    throw(webcam, [5, 6])
+    throw(webcam, [5, 6, 1, 1])
+    two, four = webcam.rolls()
+    assert two.outcome["successes"] == 2
+    assert (four.state, "at most 3" in four.reason) == ("checking", True)

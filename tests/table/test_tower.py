@@ -73,6 +73,27 @@ def test_stop_works_in_mid_turn_and_reset_moves_nothing(evening):
     assert evening.move(queued).state == "done"
 
 
+@pytest.mark.parametrize(("angle", "pause_s"), [(40, 0), (120, 5), (200, 0.5), (300, 5)])
+def test_a_tower_left_tilted_is_no_hand_and_throws_again(evening, angle, pause_s):
+    evening.wait(0.5)
+    evening.sim.faults.jam_at_deg = angle
+    roll = evening.roll(dice=5)
+    evening.sim.faults.jam_at_deg = None
+    evening.wait(pause_s)
+    evening.table.reset()
+    assert (roll.state, evening.table.status().tower) == ("failed", "unhomed")
+    assert faces_of(evening.move(roll)) == evening.sim.faces
+    assert len(evening.rolls()) == 1
+
+
+def test_a_hand_at_a_tilted_tower_still_holds_the_motor(evening):
+    evening.sim.angle_deg = 20
+    evening.wait(0.5)
+    evening.sim.hand = (100, 100)
+    pins = evening.sim.history
+    assert (evening.roll(dice=5).state, evening.sim.history) == ("waiting", pins)
+
+
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
