@@ -41,9 +41,15 @@ def serve(
     photo_cap_mb: Annotated[
         int, typer.Option(min=0, metavar="MB", help="The most disk that photos may take.")
     ] = PHOTO_CAP_MB,
+    show_join: Annotated[
+        bool, typer.Option("--show-join", help="Only print how a phone joins, and exit.")
+    ] = False,
 ) -> None:
     """Run the tower and its pages. With no source named, it drives the Raspberry Pi."""
     folder = data_dir(data)
+    if show_join:
+        _print_join(port, table_key(folder))
+        return
     with ExitStack() as opened:
         rig: Rig | DicetowerError
         try:

@@ -13,7 +13,8 @@ from fastapi.staticfiles import StaticFiles
 from ..errors import BadInput, DicetowerError
 from ..firmware import TowerBusy
 from ..table import NotFound, NotNow, Table
-from . import events, mechanics, rolls, seating, set_up
+from ..table.runs import Runs
+from . import events, fairness, mechanics, rolls, seating, set_up
 from .guard import Guard
 
 _PAGES = Path(__file__).parent / "pages"
@@ -30,10 +31,11 @@ def create_app(table: Table, *, key: str | None = None) -> FastAPI:
     app.state.key = key
     app.state.broadcast = events.Broadcast(table)
     app.state.repeats = rolls.Repeats()
+    app.state.runs = Runs(table)
     app.add_middleware(Guard, key=key)
     app.add_exception_handler(DicetowerError, _refused)
     app.add_exception_handler(RequestValidationError, _malformed)
-    for module in (rolls, events, mechanics, seating, set_up):
+    for module in (rolls, events, mechanics, seating, set_up, fairness):
         app.include_router(module.router)
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which modules refuse
@@ -56,9 +58,11 @@ def _refused(_: Request, error: Exception) -> JSONResponse:
 def _malformed(_: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, RequestValidationError)
     first = error.errors()[0]
-    if first["type"] == "json_invalid" or first["loc"] == ("body",):
+    if first["type"] == "json_invalid" or (
+        first["loc"] == ("body",) and first["type"] != "value_error"
+    ):
         return _answer("Send a JSON object, with Content-Type: application/json.", 422)
-    place = ".".join(str(part) for part in first["loc"][1:])
+    place = ".".join(str(part) for part in first["loc"][1:]) or "The request"
     return _answer(f"{place}: {first['msg'].removeprefix('Value error, ')}.", 422)
 
 

@@ -1,10 +1,18 @@
 """What routes share: the table, and the shapes of requests."""
 
+import json
 import unicodedata
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from ..rules.limits import NAME_LENGTH
 from ..table import Declaration, Table
@@ -12,7 +20,7 @@ from ..table import Declaration, Table
 LARGEST_ID = 2**63 - 1
 
 
-def _table(request: Request) -> Table:
+async def _table(request: Request) -> Table:
     return request.app.state.table
 
 
@@ -34,6 +42,16 @@ class Body(BaseModel):
     """A misspelt field is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_text(cls, given: object) -> object:
+        # JSON can spell half a surrogate pair, which could be logged but never sent out again.
+        try:
+            json.dumps(given, ensure_ascii=False, default=str).encode()
+        except UnicodeEncodeError:
+            raise ValueError("it holds a broken character") from None
+        return given
 
 
 class MechanicBody(Body):

@@ -17,7 +17,9 @@ def table_key(folder: Path) -> str:
     """The key kept in the data folder, made on first use so that phones stay joined."""
     path = folder / "table.key"
     try:
-        path.touch(mode=0o600)
+        if not path.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
         key = path.read_text(encoding="utf-8-sig", errors="replace").strip()
         if not key:
             key = secrets.token_urlsafe(16)

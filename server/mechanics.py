@@ -1,6 +1,9 @@
 """Routes that describe the mechanics, before any throw."""
 
+import json
 import random
+import threading
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -8,10 +11,13 @@ from pydantic import BaseModel, Field
 
 from ..errors import BadInput
 from ..ledger import Json
-from ..rules import MECHANICS, declare
+from ..rules import MECHANICS, Odds, declare
 from .asking import DeclarationBody, MechanicBody, TheTable
 
 router = APIRouter(prefix="/api", tags=["mechanics"])
+
+# Long sums take turns, so that the thread which steers the motor never competes with several.
+_summing = threading.Lock()
 
 
 class MechanicView(BaseModel):
@@ -50,6 +56,13 @@ def list_mechanics() -> list[MechanicView]:
     ]
 
 
+@lru_cache(maxsize=16)
+def _odds(asked: str) -> Odds:
+    """Every open page asks for the same odds when the table's state changes."""
+    name, options, state = json.loads(asked)
+    return declare(name, options).odds(state)
+
+
 @router.post("/preview")
 def preview(table: TheTable, body: DeclarationBody) -> Preview:
     """The dice to pick up, and the odds. Nothing is declared."""
@@ -57,7 +70,8 @@ def preview(table: TheTable, body: DeclarationBody) -> Preview:
     mechanic = declare(roll.mechanic, roll.options)
     odds = no_odds = None
     try:
-        odds = mechanic.odds(roll.piece_before)
+        with _summing:
+            odds = _odds(json.dumps([roll.mechanic, roll.options, roll.piece_before]))
     except BadInput as refusal:
         no_odds = str(refusal)
     return Preview(
@@ -77,4 +91,5 @@ def study(body: MechanicBody, seed: Annotated[int, Query(ge=0)] = 0) -> Json:
     run = getattr(mechanic, "study", None)
     if run is None:
         raise BadInput(f"{mechanic.title} has no study.")
-    return run(random.Random(seed), throws=60, runs=300, samples=3).to_json()
+    with _summing:
+        return run(random.Random(seed), throws=60, runs=300, samples=3).to_json()

@@ -1,11 +1,13 @@
 """Routes for rolls: declare, throw, settle, correct."""
 
+import io
 import threading
 from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Path, Query, Request
 from fastapi.responses import Response
+from PIL import Image
 from pydantic import Field, StrictInt
 
 from ..ledger import Roll
@@ -16,6 +18,7 @@ from .views import RollView
 router = APIRouter(prefix="/api", tags=["rolls"])
 
 _REMEMBERED_KEYS = 1000
+_THUMBNAIL_PX = (240, 240)
 
 RequestKey = Annotated[
     str | None,
@@ -112,12 +115,12 @@ def list_rolls(
     before: Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="A roll's id.")] = None,
     player: str | None = None,
     mechanic: str | None = None,
-    unfinished: Annotated[bool, Query(description="All rolls still in play, and no more.")] = False,
+    unfinished: Annotated[bool, Query(description="Only the rolls still in play.")] = False,
 ) -> list[RollView]:
     """The history of play, newest first."""
     rolls = table.ledger.rolls
     if unfinished:
-        return [RollView.of(roll) for roll in reversed(rolls.unfinished())]
+        return [RollView.of(roll) for roll in rolls.unfinished()[::-1][:limit]]
     found = rolls.history(limit=limit, before=before, player=player, mechanic=mechanic)
     return [RollView.of(roll) for roll in found]
 
@@ -201,10 +204,17 @@ def add_die(table: TheTable, once: Once, roll_id: int, throw_id: int, body: NewD
     response_class=Response,
     responses={200: {"content": {"image/jpeg": {}}}},
 )
-def get_photo(table: TheTable, throw_id: Annotated[int, Path(le=LARGEST_ID)]) -> Response:
-    """A throw's photo, unmarked."""
+def get_photo(
+    table: TheTable, throw_id: Annotated[int, Path(le=LARGEST_ID)], small: bool = False
+) -> Response:
+    """A throw's photo, unmarked. With `small`, a thumbnail."""
     try:
         jpeg = table.ledger.photos.path(throw_id).read_bytes()
+        if small:
+            with Image.open(io.BytesIO(jpeg)) as picture, io.BytesIO() as thumbnail:
+                picture.thumbnail(_THUMBNAIL_PX)
+                picture.save(thumbnail, "JPEG")
+                jpeg = thumbnail.getvalue()
     except OSError:
         raise NotFound(f"Throw {throw_id} has no photo.") from None
     # Not kept for longer: another log, served at the same address, reuses the ids.

@@ -1,5 +1,6 @@
 """Routes for the table itself: its state, its tower, its players and its pieces."""
 
+import asyncio
 from typing import Annotated, Any
 
 import segno
@@ -66,10 +67,11 @@ def change_settings(table: TheTable, body: SettingsBody) -> TableView:
 
 
 @router.post("/tower/stop")
-def stop_tower(table: TheTable) -> TableView:
+async def stop_tower(table: TheTable) -> TableView:
     """Cut the motor now. It stays off until a reset."""
-    table.stop()
-    return get_table(table)
+    # Not on the threads that other routes share, where it could wait behind slow requests.
+    await asyncio.to_thread(table.stop)
+    return await asyncio.to_thread(get_table, table)
 
 
 @router.post("/tower/reset")

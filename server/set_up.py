@@ -18,7 +18,9 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class OutlineBody(Body):
     """The corners of the tray's floor, in order, as shares of the picture's width and height."""
 
-    corners: list[tuple[Share, Share]] = Field(min_length=3, max_length=32)
+    corners: list[tuple[Share, Share]] | None = Field(
+        default=None, min_length=3, max_length=32, description="Left out, the tray is looked for."
+    )
 
 
 class ColourBody(Body):
