@@ -2,9 +2,10 @@
 
 import { call } from "./parts/api.js";
 import { composer } from "./parts/composer.js";
+import { ask } from "./parts/dialog.js";
 import { button, byId, remembered } from "./parts/dom.js";
 import { frame } from "./parts/frame.js";
-import { showJoinCode } from "./parts/joining.js";
+import { joinAddress, joinCode } from "./parts/joining.js";
 import { featured, live, watch } from "./parts/live.js";
 import { paintPlayers, paintSaved } from "./parts/players.js";
 import { paintStage } from "./parts/stage.js";
@@ -23,9 +24,22 @@ const whoRolls = () => live.table.settings.selected.player;
 // A half-typed roll is refused here, and the form's preview says why.
 const select = (selected) => call("PATCH", "/table/settings", { selected }).catch(() => {});
 
-frame(toggle);
+// The code holds the table's key, so it is shown only when asked for.
+const join = button("Join by phone", showCode, { hidden: true });
+
+async function showCode() {
+  const address = await joinAddress();
+  if (address) ask("Join the table", () => joinCode(address));
+}
+
+// Nobody touches a TV all evening. Browsers offer this only on the table's own computer.
+const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();
+
+frame(join, toggle);
 showControls(controls.get());
-showJoinCode(byId("join"));
+joinAddress().then((address) => (join.hidden = !address));
 watch(() => {
   const choose = (player) => select({ ...live.table.settings.selected, player });
   paintPlayers(byId("players"), whoRolls(), choose);

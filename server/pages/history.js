@@ -22,10 +22,14 @@ const wanted = (roll) =>
 function summary(roll) {
   const when = new Date(roll.at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const picture = roll.throws.findLast((each) => each.photo)?.photo;
-  const faces = roll.dice.slice(0, FACES_IN_A_ROW).map((die) => face(die.doubt ? null : die.face, die.colour, die.sides));
+  const faces = roll.dice
+    .slice(0, FACES_IN_A_ROW)
+    .map((die) => face(die.doubt ? null : die.face, die.colour, die.sides));
   const more = roll.dice.length - faces.length;
   return [
-    picture ? h("img", { class: "thumb", src: picture, alt: "", loading: "lazy" }) : h("span", { class: "thumb" }),
+    picture
+      ? h("img", { class: "thumb", src: `${picture}?small=true`, alt: "", loading: "lazy" })
+      : h("span", { class: "thumb" }),
     h(
       "span",
       { class: "gist" },
@@ -43,7 +47,10 @@ function draw(row) {
   paint(head, roll.revision, () => summary(roll));
   if (!details.open || !live.table) return;
   const photos = () => roll.throws.filter((each) => each.size).map((each) => evidence(roll, each));
-  paint(body, [roll.revision, roll.luck, abilities()], () => [result(roll), h("div", { class: "stack" }, photos())]);
+  paint(body, [roll.revision, roll.luck, abilities()], () => [
+    result(roll),
+    h("div", { class: "stack" }, photos()),
+  ]);
 }
 
 function add(roll) {

@@ -1,10 +1,10 @@
 // One player's phone.
 
 import { act } from "./parts/api.js";
-import { composer } from "./parts/composer.js";
+import { composer, sameRoll } from "./parts/composer.js";
 import { button, byId, remembered } from "./parts/dom.js";
 import { frame } from "./parts/frame.js";
-import { featured, isOpen, newestFirst, watch } from "./parts/live.js";
+import { featured, isOpen, live, newestFirst, watch } from "./parts/live.js";
 import { paintPlayers, paintSaved, playerNamed } from "./parts/players.js";
 import { paintStage } from "./parts/stage.js";
 
@@ -32,4 +32,17 @@ watch(draw);
 
 const select = () => act("PATCH", "/table/settings", { selected: form.declaration() });
 const selector = button("Use for hand throws", select);
-const form = await composer(byId("composer"), { whoRolls, afterRoll: showResult, extras: selector });
+const form = await composer(byId("composer"), {
+  whoRolls,
+  onEdit: showSelected,
+  afterRoll: showResult,
+  extras: selector,
+});
+
+function showSelected() {
+  const { selected } = live.table.settings;
+  const mine = selected.player === whoRolls() && sameRoll(selected, form.declaration());
+  selector.setAttribute("aria-pressed", mine);
+}
+
+watch(showSelected);

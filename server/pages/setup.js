@@ -3,9 +3,9 @@
 import { act } from "./parts/api.js";
 import { calibration } from "./parts/calibration.js";
 import { confirmed } from "./parts/dialog.js";
-import { button, byId, h, paint } from "./parts/dom.js";
+import { button, byId, h, paint, replace } from "./parts/dom.js";
 import { frame } from "./parts/frame.js";
-import { showJoinCode } from "./parts/joining.js";
+import { joinAddress, joinCode } from "./parts/joining.js";
 import { live, watch } from "./parts/live.js";
 import { askName } from "./parts/players.js";
 
@@ -16,8 +16,16 @@ function settings({ dice_set, handful, hand_throws }) {
     return h("input", { onchange, "data-key": name, ...attributes });
   };
   const field = (words, control, help) =>
-    h("div", { class: "field" }, h("label", { class: "field" }, words, control), h("small", {}, help));
-  const ticked = input("hand_throws", (box) => box.checked, { type: "checkbox", checked: hand_throws });
+    h(
+      "div",
+      { class: "field" },
+      h("label", { class: "field" }, words, control),
+      h("small", {}, help),
+    );
+  const ticked = input("hand_throws", (box) => box.checked, {
+    type: "checkbox",
+    checked: hand_throws,
+  });
   return h(
     "div",
     { class: "stack" },
@@ -29,7 +37,13 @@ function settings({ dice_set, handful, hand_throws }) {
     ),
     field(
       "Most dice in one throw",
-      input("handful", (box) => Number(box.value), { type: "number", required: true, min: 1, max: 60, value: handful }),
+      input("handful", (box) => Number(box.value), {
+        type: "number",
+        required: true,
+        min: 1,
+        max: 60,
+        value: handful,
+      }),
       "A bigger pool is thrown in parts.",
     ),
   );
@@ -42,7 +56,12 @@ function player({ id, name, saved }) {
       "aria-label": `Remove ${what}`,
     });
   const savedRoll = (roll) =>
-    h("li", { class: "row apart" }, h("span", {}, roll.label), remover(`${name}'s ${roll.label}`, `/players/${id}/saved/${roll.id}`));
+    h(
+      "li",
+      { class: "row apart" },
+      h("span", {}, roll.label),
+      remover(`${name}'s ${roll.label}`, `/players/${id}/saved/${roll.id}`),
+    );
   return h(
     "div",
     { class: "player" },
@@ -63,6 +82,7 @@ watch(() => {
   paint(byId("players"), players, () => [players.map(player), button("Add a player", addPlayer)]);
 });
 
-const address = await showJoinCode(byId("join"));
-if (address) byId("join").append(h("code", {}, address));
-byId("overlay").textContent = address?.replace("/remote", "/overlay") ?? `${location.origin}/overlay`;
+const address = await joinAddress();
+if (address) replace(byId("join"), joinCode(address));
+byId("overlay").textContent =
+  address?.replace("/remote", "/overlay") ?? `${location.origin}/overlay`;

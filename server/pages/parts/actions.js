@@ -1,6 +1,7 @@
 // What can be done about a roll, as buttons.
 
 import { actOn } from "./api.js";
+import { declare } from "./declaring.js";
 import { face } from "./dice.js";
 import { button, h } from "./dom.js";
 import { addDie, correct, typeFaces } from "./fixing.js";
@@ -22,7 +23,12 @@ function choices(roll) {
     button(
       [
         h("b", {}, choice.label),
-        choice.faces && h("span", { class: "strip" }, choice.faces.map((value) => face(value))),
+        choice.faces &&
+          h(
+            "span",
+            { class: "strip" },
+            choice.faces.map((value) => face(value)),
+          ),
         choice.faces && h("span", { class: "unseen" }, `Faces ${choice.faces.join(", ")}.`),
         choice.goals?.length > 0 && h("span", { class: "goals" }, `✓ ${choice.goals.join(", ")}`),
       ],
@@ -55,7 +61,7 @@ function checking(roll, holds) {
   const acceptable = dice.length > 0 && dice.every((die) => die.face && die.pool);
   return [
     sorting(roll, dice),
-    acceptable && (missing === 0 || !roll.needs?.dice) && verb(roll, "These are right", "accept", MAIN),
+    acceptable && (missing === 0 || !roll.needs?.dice) && verb(roll, "These are right", "accept"),
     (missing > 0 || !roll.needs?.dice) && button("Add a missing die", () => addDie(roll, shot)),
     acceptable && missing > 0 && verb(roll, `Keep these, throw ${missing} more`, "accept"),
     holds && tower && verb(roll, "Nod the tower", "nod"),
@@ -75,6 +81,11 @@ function waiting(roll, holds) {
   ];
 }
 
+function again({ mechanic, options, player, label }) {
+  const same = { mechanic, options, player, label, throw: true };
+  return button("Roll again", () => declare(same));
+}
+
 export function actions(roll) {
   const { state } = roll;
   if (state === "throwing") return null;
@@ -87,9 +98,11 @@ export function actions(roll) {
       "div",
       { class: "row actions" },
       state === "checking" ? checking(roll, holds) : wantsDice && waiting(roll, holds),
+      state === "done" && roll.dice.length > 0 && again(roll),
       wantsDice && button("Type faces", () => typeFaces(roll)),
       undoes && verb(roll, `Undo ${roll.undo}`, "undo", { class: "quiet" }),
-      state !== "void" && verb(roll, roll.dice.length ? "Void" : "Cancel", "void", { class: "quiet" }),
+      state !== "void" &&
+        verb(roll, roll.dice.length ? "Void" : "Cancel", "void", { class: "quiet" }),
     ),
   ];
 }

@@ -39,7 +39,10 @@ function tapped(event) {
   const box = byId("frame").getBoundingClientRect();
   const share = (value) => Math.min(Math.max(value, 0), 1);
   const { points, count, use } = pointing;
-  points.push([share((event.clientX - box.x) / box.width), share((event.clientY - box.y) / box.height)]);
+  points.push([
+    share((event.clientX - box.x) / box.width),
+    share((event.clientY - box.y) / box.height),
+  ]);
   drawOutline(points);
   if (points.length === count) use(points);
 }
@@ -71,7 +74,16 @@ function colourForm() {
 
 function draw() {
   const item = (words, state, control) =>
-    h("li", {}, h("div", { class: "stack" }, h("p", {}, words, " ", state && h("b", {}, `✓ ${state}`)), control));
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        { class: "stack" },
+        h("p", {}, words, " ", state && h("b", {}, `✓ ${state}`)),
+        control,
+      ),
+    );
   const outline = (corners) => step("POST", "/outline", { corners }, "The tray is marked.");
   const forget = () => step("DELETE", "", undefined, "The calibration is forgotten.");
   drawOutline(known.corners);
@@ -83,12 +95,21 @@ function draw() {
       item(
         "Take every die out.",
         known.empty && "Learnt",
-        button("Learn the empty tray", () => step("POST", "/empty", undefined, "The empty tray is learnt.")),
+        button("Learn the empty tray", () =>
+          step("POST", "/empty", undefined, "The empty tray is learnt."),
+        ),
       ),
       item(
-        "Mark the tray's floor, so that dice outside it are ignored.",
+        "While it is empty, mark its floor, so that dice outside it are ignored.",
         known.corners.length > 0 && "Marked",
-        button("Mark the corners", () => point("Tap the four corners of the tray's floor.", CORNERS, outline)),
+        h(
+          "div",
+          { class: "row" },
+          button("Find the tray", () => outline(null)),
+          button("Mark the corners", () =>
+            point("Tap the four corners of the tray's floor.", CORNERS, outline),
+          ),
+        ),
       ),
       item(
         "Spread five or more dice flat across the tray.",
@@ -99,9 +120,13 @@ function draw() {
     ),
     known.warnings.map((warning) => h("p", { class: "doubts" }, warning)),
     known.calibrated &&
-      button("Forget the calibration", () => confirmed("Forget the calibration?", "Forget it", forget), {
-        class: "quiet",
-      }),
+      button(
+        "Forget the calibration",
+        () => confirmed("Forget the calibration?", "Forget it", forget),
+        {
+          class: "quiet",
+        },
+      ),
   );
 }
 

@@ -1,8 +1,9 @@
 // The form for the next roll: a mechanic, its options, the dice to pick up, and the odds.
 
 import { act, allMechanics, call, complain } from "./api.js";
+import { declare } from "./declaring.js";
 import { form } from "./dialog.js";
-import { button, h, paint, remembered, replace } from "./dom.js";
+import { button, h, remembered, replace } from "./dom.js";
 import { fields } from "./fields.js";
 import { typeFaces } from "./fixing.js";
 import { live, watch } from "./live.js";
@@ -12,6 +13,11 @@ import { handful } from "./result.js";
 import { showStudy } from "./study.js";
 
 const PAUSE_MS = 150;
+const ECHO_MS = 3000;
+
+const spelt = ({ mechanic, options }) => JSON.stringify([mechanic, Object.entries(options).sort()]);
+
+export const sameRoll = (one, other) => spelt(one) === spelt(other);
 
 /**
  * Put the form in `element`. `whoRolls` gives the player's name, `onEdit` hears of each change
@@ -23,16 +29,24 @@ export async function composer(element, { whoRolls, onEdit, afterRoll, extras })
   const lastUsed = remembered("mechanic", mechanics[0].name);
   const picker = h(
     "select",
-    { id: "mechanic", onchange: () => load(picker.value, memory.get()[picker.value]) || edited() },
+    { id: "mechanic", onchange: picked },
     mechanics.map(({ name, title }) => h("option", { value: name }, title)),
   );
-  const [slot, help, words, chart] = [h("div", { oninput: edited }), h("details"), h("div"), h("div")];
+  const slot = h("div", { oninput: edited });
+  const help = h("details");
+  const words = h("div", { id: "preview", class: "stack" });
+  const chart = h("div", { class: "stack" });
   const go = h("button", { class: "main big" }, "Roll");
   const others = h("div", { class: "row" });
   let options, pause;
   let asked = 0;
+  let editedAt = -Infinity;
 
-  const declaration = () => ({ mechanic: picker.value, options: options.read(), player: whoRolls() });
+  const declaration = () => ({
+    mechanic: picker.value,
+    options: options.read(),
+    player: whoRolls(),
+  });
 
   function load(name, values) {
     const mechanic = mechanics.find((each) => each.name === name) ?? mechanics[0];
@@ -52,12 +66,17 @@ export async function composer(element, { whoRolls, onEdit, afterRoll, extras })
     preview();
   }
 
+  function picked() {
+    load(picker.value, memory.get()[picker.value]);
+    edited();
+  }
+
   function edited() {
+    editedAt = performance.now();
     lastUsed.set(picker.value);
     memory.set({ ...memory.get(), [picker.value]: options.read() });
     clearTimeout(pause);
-    pause = setTimeout(async () => {
-      pause = null;
+    pause = setTimeout(() => {
       onEdit?.(declaration());
       preview();
     }, PAUSE_MS);
@@ -77,11 +96,11 @@ export async function composer(element, { whoRolls, onEdit, afterRoll, extras })
   }
 
   async function roll() {
-    if (await act("POST", "/rolls", { ...declaration(), throw: true })) afterRoll?.();
+    if (await declare({ ...declaration(), throw: true })) afterRoll?.();
   }
 
   async function declareTyped() {
-    const declared = await act("POST", "/rolls", declaration());
+    const declared = await declare(declaration());
     if (declared?.needs) typeFaces(declared);
     if (declared) afterRoll?.();
   }
@@ -95,26 +114,29 @@ export async function composer(element, { whoRolls, onEdit, afterRoll, extras })
     );
   }
 
-  words.className = chart.className = "stack";
-  words.id = "preview";
   const label = h("div", { class: "field" }, h("label", { for: "mechanic" }, "Mechanic"), picker);
-  element.append(form(roll, { class: "stack composer" }, label, slot, words, go, others, chart, help));
+  element.append(
+    form(roll, { class: "stack composer" }, label, slot, go, words, others, chart, help),
+  );
 
-  const shown = h("span");
+  let previewed;
   watch(() => {
     const { can_throw, camera, pieces, settings } = live.table;
     go.textContent = can_throw || !camera ? "Roll" : "Take the tray";
     if (!options) load(lastUsed.get(), memory.get()[lastUsed.get()]);
     // The odds and the dice to pick up follow the table's state.
-    paint(shown, [pieces, settings.handful, whoRolls()], () => void preview());
+    const facts = JSON.stringify([pieces, settings.handful, whoRolls()]);
+    if (previewed && facts !== previewed) preview();
+    previewed = facts;
   });
   return {
     declaration,
     /** Show a roll that was chosen elsewhere, unless a person is editing this one. */
     follow({ mechanic, options: values }) {
-      if (pause || (options && (slot.contains(document.activeElement) || document.activeElement === picker))) return;
-      const same = options && mechanic === picker.value && JSON.stringify(values) === JSON.stringify(options.read());
-      if (!same) load(mechanic, values);
+      // Soon after an edit, it is only this form's own choice coming back, perhaps out of date.
+      if (performance.now() - editedAt < ECHO_MS) return;
+      if (!options || !sameRoll(declaration(), { mechanic, options: values }))
+        load(mechanic, values);
     },
   };
 }

@@ -28,7 +28,10 @@ const SIGNS = { good: "✓", bad: "✕", doubt: "?" };
 
 /** A picture of a face. It is for the eye only: label whatever holds it. */
 export function face(value, colour = "", sides = 6) {
-  const known = (colour ?? "").toLowerCase().split(" ").findLast((word) => COLOUR_NAMES.includes(word));
+  const known = (colour ?? "")
+    .toLowerCase()
+    .split(" ")
+    .findLast((word) => COLOUR_NAMES.includes(word));
   const [body, ink] = known ? BODIES[known] : IVORY;
   const pip = (place) =>
     svg("circle", { cx: 27 + 23 * (place % 3), cy: 27 + 23 * Math.floor(place / 3), r: 9 });
@@ -90,14 +93,19 @@ export function pools(roll, onPick) {
   const group = ([name, dice]) => {
     const colours = [...new Set(dice.map((die) => die.colour))];
     const title = ["check", "edge"].includes(name) ? `${name} dice` : name;
-    const one = colours.length === 1 && colours[0];
-    const heading = [name === "dice" ? someDice(dice.length) : capital(title), one];
+    const tally = (colour) => `${dice.filter((die) => die.colour === colour).length} ${colour}`;
+    const seen = colours.length === 1 ? colours[0] : colours.filter(Boolean).map(tally).join(", ");
+    const heading = [name === "dice" ? someDice(dice.length) : capital(title), seen];
     const sorted = [...dice].sort((a, b) => (b.face ?? 0) - (a.face ?? 0));
     return h(
       "div",
       { class: "pool", role: "group", "aria-label": capital(title), "data-pool": name },
       h("p", { class: "caption" }, heading.filter(Boolean).join(" · ")),
-      h("div", { class: "dice" }, sorted.map((die) => tile(die, { onPick, named: colours.length > 1 }))),
+      h(
+        "div",
+        { class: "dice" },
+        sorted.map((die) => tile(die, { onPick, named: colours.length > 1 })),
+      ),
     );
   };
   const ordered = [...groups].sort((a, b) => rank(a[0]) - rank(b[0]));
@@ -116,8 +124,12 @@ export function faceCounts(roll) {
       { class: count ? null : "none" },
       face(value),
       h("span", { class: "unseen" }, `Face ${value}: `),
-      h("b", {}, count),
+      h("b", {}, h("span", { class: "times", "aria-hidden": "true" }, "×"), count),
     );
   };
-  return h("ul", { class: "counts", "aria-label": "Count per face" }, [1, 2, 3, 4, 5, 6].map(entry));
+  return h(
+    "ul",
+    { class: "counts", "aria-label": "Count per face" },
+    [1, 2, 3, 4, 5, 6].map(entry),
+  );
 }

@@ -21,14 +21,21 @@ function wholeNumber(kind, value, { id, title, hint, fallback }) {
   const stepper = (sign, by, word) =>
     button(sign, () => step(by), { "aria-label": `${word}: ${title}`, tabindex: -1 });
   return {
-    control: h("span", { class: "stepper" }, stepper("−", -1, "Less"), input, stepper("+", 1, "More")),
+    control: h(
+      "span",
+      { class: "stepper" },
+      stepper("−", -1, "Less"),
+      input,
+      stepper("+", 1, "More"),
+    ),
     read: () => (input.value === "" ? null : Number(input.value)),
   };
 }
 
 function oneOf(kind, value, { id, hint, fallback }) {
   const names = fallback === null ? ["", ...kind.enum] : kind.enum;
-  const option = (name) => h("option", { value: name, selected: name === value }, plain(name) || "–");
+  const option = (name) =>
+    h("option", { value: name, selected: name === value }, plain(name) || "–");
   const control = h("select", { id, ...hint }, names.map(option));
   return { control, read: () => kind.enum.find((name) => String(name) === control.value) ?? null };
 }
@@ -46,7 +53,9 @@ function list(kind, value, { id, hint }) {
   const read = () => {
     const parts = control.value.split(numbers ? /[\s,]+/ : "\n").map((part) => part.trim());
     // What is not a number goes as typed, for the table to refuse by name.
-    return parts.filter(Boolean).map((part) => (numbers && /^-?\d+$/.test(part) ? Number(part) : part));
+    return parts
+      .filter(Boolean)
+      .map((part) => (numbers && /^-?\d+$/.test(part) ? Number(part) : part));
   };
   return { control, read };
 }
@@ -81,7 +90,10 @@ function field(name, schema, given) {
   const build = kind.enum ? oneOf : ({ integer: wholeNumber, array: list }[kind.type] ?? text);
   const { control, read } = build(kind, value, { id, title, hint, fallback });
   const classes = build === list || build === text ? "field wide" : "field";
-  return { element: h("div", { class: classes }, h("label", { for: id }, title), control, help), read };
+  return {
+    element: h("div", { class: classes }, h("label", { for: id }, title), control, help),
+    read,
+  };
 }
 
 /** The form's element, and `read()`, which gives whatever differs from the defaults. */
@@ -91,7 +103,12 @@ export function fields(schema, values = {}) {
     usual: JSON.stringify(property.default ?? null),
     ...field(name, property, values[name]),
   }));
-  const grid = (some) => h("div", { class: "fields" }, some.map((entry) => entry.element));
+  const grid = (some) =>
+    h(
+      "div",
+      { class: "fields" },
+      some.map((entry) => entry.element),
+    );
   const rest = entries.slice(UP_FRONT);
   const more =
     rest.length > 0 &&

@@ -4,6 +4,7 @@ import { act, actOn, complain } from "./api.js";
 import { ask, form } from "./dialog.js";
 import { COLOUR_NAMES, face } from "./dice.js";
 import { button, h } from "./dom.js";
+import { closeUp } from "./photo.js";
 import { capital, someDice } from "./words.js";
 
 const diePath = (roll, die) => `/rolls/${roll.id}/throws/${die.throw}/dice/${die.place}`;
@@ -43,7 +44,8 @@ export function fixDie(roll, die) {
         "aria-pressed": String(pool === die.pool),
       });
     return [
-      die.doubt && h("p", {}, `The reader is unsure: ${die.doubt}`),
+      closeUp(shot, die),
+      die.doubt && h("p", { class: "doubts" }, capital(die.doubt)),
       facePad(die.sides, die.colour, (value) => change({ face: value }), die.doubt ? 0 : die.face),
       names.length > 1 && h("div", { class: "row" }, names.map(toPool)),
       shot.origin !== "typed" &&
@@ -69,7 +71,11 @@ export function addDie(roll, shot, point) {
       const die = { face: value, colour: colour.value || null, x: point?.x, y: point?.y };
       closeIf(await act("POST", `/rolls/${roll.id}/throws/${shot.id}/dice`, die));
     };
-    return [h("label", { class: "field" }, "Colour", colour), facePad(6, "", add)];
+    return [
+      point && closeUp(shot, { x: point.x, y: point.y, width: shot.dice[0]?.width }),
+      h("label", { class: "field" }, "Colour", colour),
+      facePad(6, "", add),
+    ];
   });
 }
 

@@ -3,7 +3,7 @@
 import { act } from "./api.js";
 import { button, h, paint, remembered, replace } from "./dom.js";
 import { live, watch, watchRolls } from "./live.js";
-import { spoken } from "./words.js";
+import { plain, rollName, spoken } from "./words.js";
 
 const PAGES = {
   "/": "Display",
@@ -22,6 +22,8 @@ const ACTIVITIES = {
   settling: "The dice are settling",
 };
 
+const TILTED = "The tray is not level, so hand throws are not read. The next roll will level it.";
+
 const speech = remembered("speak", false);
 const stop = () => act("POST", "/tower/stop");
 
@@ -36,6 +38,12 @@ function speechSwitch() {
   return toggle;
 }
 
+/** What dice thrown into the tray now would be scored as, when nobody is in line. */
+function nextThrow({ camera, origin, line, busy, settings: { hand_throws, selected } }) {
+  if (!camera || origin !== "camera" || !hand_throws || line.length || busy) return "";
+  return `Hand throws: ${rollName({ ...selected, title: plain(selected.mechanic) })}`;
+}
+
 function banners(table) {
   const trouble = ({ part, message }) =>
     h(
@@ -45,7 +53,8 @@ function banners(table) {
       part === "tower" && button("Reset", () => act("POST", "/tower/reset"), { class: "main" }),
     );
   const busy = table.busy && `The tray is busy with ${table.busy}.`;
-  const notices = [busy, ...table.notices].filter(Boolean);
+  const tilted = table.tower === "unhomed" && TILTED;
+  const notices = [busy, tilted, ...table.notices].filter(Boolean);
   return [
     table.troubles.map(trouble),
     notices.map((words) => h("p", { class: "banner", role: "status" }, words)),
@@ -63,6 +72,7 @@ export function frame(...extras) {
   );
   const origin = h("span", { id: "origin" });
   const activity = h("span", { id: "activity" });
+  const selection = h("span", { id: "selection" });
   const stopper = h("span");
   const link = h("div", { id: "link" });
   const troubles = h("div", { id: "troubles" });
@@ -74,6 +84,7 @@ export function frame(...extras) {
     origin,
     h("nav", { "aria-label": "Pages" }, links),
     activity,
+    selection,
     h("span", { class: "row tools" }, extras, speechSwitch(), stopper),
   );
   document.body.prepend(h("header", {}, bar, link, troubles, announcer));
@@ -89,8 +100,11 @@ export function frame(...extras) {
     const marked = ORIGINS[table.origin];
     paint(origin, marked, () => marked && h("span", { class: "stamp" }, marked));
     activity.textContent = ACTIVITIES[table.activity] ?? "";
+    selection.textContent = table.activity === "idle" ? nextThrow(table) : "";
     paint(stopper, !table.tower, () => table.tower && button("Stop", stop, { class: "stop" }));
-    paint(troubles, [table.troubles, table.notices, table.busy], () => banners(table));
+    paint(troubles, [table.troubles, table.notices, table.busy, table.tower === "unhomed"], () =>
+      banners(table),
+    );
   });
   watchRolls((roll, before) => {
     const words = spoken(roll);

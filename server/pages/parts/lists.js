@@ -1,10 +1,19 @@
 // The line for the tray, and the rolls just made.
 
 import { abilities, actions } from "./actions.js";
-import { h, paint } from "./dom.js";
+import { actOn } from "./api.js";
+import { button, h, paint } from "./dom.js";
 import { inLine, isOpen, live, newestFirst } from "./live.js";
 import { handful, stamps } from "./result.js";
 import { explanation, headline, rollName } from "./words.js";
+
+const settling = (roll) =>
+  h(
+    "div",
+    { class: "row actions" },
+    h("a", { href: `/history#${roll.id}` }, "Settle it"),
+    roll.state !== "throwing" && button("Void", () => actOn(roll, "void"), { class: "quiet" }),
+  );
 
 /** Every open roll but the one shown large: who has the tray, who is next, and what is unsettled. */
 export function paintLine(element, shown) {
@@ -13,7 +22,8 @@ export function paintLine(element, shown) {
   const others = [...line, ...aside.slice(0, 2)].filter((roll) => roll.id !== shown?.id);
   const entry = (roll) => {
     const place = live.table.line.indexOf(roll.id);
-    const standing = place < 0 ? "Unsettled" : (["Has the tray", "Next"][place] ?? `${place + 1} in line`);
+    const standing =
+      place < 0 ? "Unsettled" : (["Has the tray", "Next"][place] ?? `${place + 1} in line`);
     const waiting = roll.state === "waiting";
     return h(
       "li",
@@ -22,13 +32,14 @@ export function paintLine(element, shown) {
       h("b", {}, rollName(roll)),
       waiting ? handful(roll.needs) : h("span", {}, headline(roll)),
       waiting && place === 0 && roll.reason && h("span", {}, explanation(roll)),
-      waiting ? actions(roll) : h("a", { href: `/history#${roll.id}` }, "Settle it"),
+      waiting ? actions(roll) : settling(roll),
     );
   };
   paint(
     element,
     [others.map((roll) => roll.revision), live.table.line, abilities()],
-    () => others.length > 0 && h("ol", { class: "line", "aria-label": "In line" }, others.map(entry)),
+    () =>
+      others.length > 0 && h("ol", { class: "line", "aria-label": "In line" }, others.map(entry)),
   );
 }
 
@@ -47,5 +58,9 @@ export function paintRecent(element, count) {
         h("span", {}, stamps(roll)),
       ),
     );
-  paint(element, rolls.map((roll) => roll.revision), () => h("ol", { class: "recent" }, rolls.map(entry)));
+  paint(
+    element,
+    rolls.map((roll) => roll.revision),
+    () => h("ol", { class: "recent" }, rolls.map(entry)),
+  );
 }

@@ -59,7 +59,9 @@ function keep(roll, { quietly = false } = {}) {
 async function loadRolls() {
   loaded = true;
   try {
-    const asked = ["/rolls?limit=12", "/rolls?unfinished=true"].map((path) => call("GET", path));
+    const asked = ["/rolls?limit=12", "/rolls?unfinished=true&limit=100"].map((path) =>
+      call("GET", path),
+    );
     for (const roll of (await Promise.all(asked)).flat()) keep(roll, { quietly: true });
   } catch {
     loaded = false;

@@ -13,7 +13,8 @@ function chanceOf(fraction) {
   return top === 0n ? 0 : Math.max(scaled, 1e-12);
 }
 
-const valueWords = (value) => ({ true: "Yes", false: "No" })[value] ?? (isNaN(value) ? plain(value) : value);
+const valueWords = (value) =>
+  ({ true: "Yes", false: "No" })[value] ?? (isNaN(value) ? plain(value) : value);
 
 /** Rows of a name and a chance, with the far tails left off and a long run gathered in ranges. */
 function rows(chances) {
@@ -37,7 +38,12 @@ function chart(title, named) {
       "tr",
       {},
       h("th", { scope: "row" }, name),
-      h("td", {}, h("span", { class: "bar-of", style: { "--share": chance / top } }), percent(chance)),
+      h(
+        "td",
+        {},
+        h("span", { class: "bar-of", style: { "--share": chance / top } }),
+        percent(chance),
+      ),
     );
   return h("table", { class: "odds" }, h("caption", {}, title), h("tbody", {}, named.map(row)));
 }

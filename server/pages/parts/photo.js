@@ -21,41 +21,73 @@ function around(dice, [width, height]) {
   return [start(x, w, width), start(y, tall, height), w, tall];
 }
 
-function marker(die, { square, onPick }) {
+/** Where a die's tag covers least of its neighbours, and of the tags already placed. */
+function tagPlace(die, taken, [left, top, width, height]) {
+  const size = Math.min(0.35 * die.width, 0.03 * width);
+  const reach = 0.66 * die.width + size;
+  const places = [-1, -2, 0, -3, 1, 4, 2, 3].map((eighths) => ({
+    x: die.x + reach * Math.cos((eighths * Math.PI) / 4),
+    y: die.y + reach * Math.sin((eighths * Math.PI) / 4),
+  }));
+  const room = ({ x, y }) =>
+    Math.min(
+      1.5 * die.width,
+      3 * Math.min(x - left, y - top, left + width - x, top + height - y),
+      ...taken
+        .filter((other) => other !== die)
+        .map((other) => Math.hypot(other.x - x, other.y - y)),
+    );
+  const best = places.reduce((a, b) => (room(b) > room(a) ? b : a));
+  taken.push(best);
+  return { ...best, size };
+}
+
+function marker(die, tag, onPick) {
   const tone = toneOf(die);
-  const r = 0.8 * die.width;
+  const r = 0.72 * die.width;
   const onclick = (event) => {
     event.stopPropagation();
     onPick?.(die);
   };
-  const outline = square
-    ? svg("rect", { x: -r, y: -r, width: 2 * r, height: 2 * r, rx: r / 6 })
-    : svg("circle", { r });
-  outline.classList.add("outline");
-  const shown = die.aside ? "–" : tone === "doubt" ? "?" : die.face;
+  const outline =
+    die.pool === "edge"
+      ? svg("rect", { class: "outline", x: die.x - r, y: die.y - r, width: 2 * r, height: 2 * r })
+      : svg("circle", { class: "outline", cx: die.x, cy: die.y, r });
   return svg(
     "g",
-    { class: `marker ${tone}`, transform: `translate(${die.x} ${die.y})`, onclick },
+    { class: `marker ${tone}`, onclick },
     svg("title", {}, dieWords(die)),
     outline,
     svg(
       "g",
-      { transform: `translate(${0.72 * r} ${-0.72 * r}) scale(${r / 22})` },
+      { transform: `translate(${tag.x} ${tag.y}) scale(${tag.size / 10})` },
       svg("circle", { class: "tag", r: 10 }),
-      svg("text", { y: 5 }, shown),
+      svg("text", { y: 5 }, die.aside ? "–" : tone === "doubt" ? "?" : die.face),
     ),
+  );
+}
+
+/** One die as the camera saw it, unmarked. */
+export function closeUp(shot, { x, y, width }) {
+  if (!shot.photo || x === null || y === null || !width) return null;
+  const viewBox = [x - 2.4 * width, y - 1.2 * width, 4.8 * width, 2.4 * width].join(" ");
+  return svg(
+    "svg",
+    { class: "close-up", viewBox, role: "img", "aria-label": "The die in the photo" },
+    svg("image", { href: shot.photo, width: shot.size[0], height: shot.size[1] }),
+    svg("circle", { cx: x, cy: y, r: 0.95 * width }),
   );
 }
 
 /**
  * `onPick` is called with a die that is tapped, and `onPlace` with any other point.
- * The second pool's dice get squares, and the rest circles.
+ * Edge dice get squares, and the rest circles. Unless `whole`, it is cut down to the dice.
  */
-export function photo(shot, { onPick, onPlace } = {}) {
+export function photo(shot, { onPick, onPlace, whole } = {}) {
   if (!shot.photo) return h("p", { class: "faint" }, "This throw's photo is no longer kept.");
   const placed = shot.dice.filter((die) => die.x !== null && die.width !== null);
-  // A missing die could be anywhere, so a doubted throw is shown whole.
-  const box = around(shot.status === "checking" ? [] : placed, shot.size);
+  const box = around(whole ? [] : placed, shot.size);
+  const taken = [...placed];
   const onclick = (event) => {
     const point = new DOMPoint(event.clientX, event.clientY);
     onPlace?.(point.matrixTransform(picture.getScreenCTM().inverse()));
@@ -71,7 +103,7 @@ export function photo(shot, { onPick, onPlace } = {}) {
       onclick,
     },
     svg("image", { href: shot.photo, width: shot.size[0], height: shot.size[1] }),
-    placed.map((die) => marker(die, { square: die.pool === "edge", onPick })),
+    placed.map((die) => marker(die, tagPlace(die, taken, box), onPick)),
   );
   const notes = [
     shot.origin !== "camera" && `${capital(shot.origin)} picture`,

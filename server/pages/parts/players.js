@@ -1,6 +1,7 @@
 // Who is rolling, and their saved rolls.
 
 import { act } from "./api.js";
+import { declare } from "./declaring.js";
 import { ask, form } from "./dialog.js";
 import { button, h, paint } from "./dom.js";
 import { live } from "./live.js";
@@ -29,19 +30,23 @@ export function paintPlayers(element, chosen, choose) {
     return player;
   };
   const chip = (name) =>
-    button(name, () => choose(name === chosen ? "" : name), { "aria-pressed": String(name === chosen) });
+    button(name, () => choose(name === chosen ? "" : name), {
+      "aria-pressed": String(name === chosen),
+    });
   paint(element, [names, chosen], () => [
     names.map(chip),
-    button("Add a player", () => askName("Add a player", "Name", "Sit down", seat), { class: "quiet" }),
+    button("Add a player", () => askName("Add a player", "Name", "Sit down", seat), {
+      class: "quiet",
+    }),
   ]);
 }
 
 /** One tap for each of a player's saved rolls. */
-export function paintSaved(element, name, afterRoll) {
+export function paintSaved(element, name) {
   const saved = playerNamed(name)?.saved ?? [];
   const tap = ({ label, mechanic, options }) => {
     const roll = { mechanic, options, label, player: name, throw: true };
-    return button(label, async () => (await act("POST", "/rolls", roll)) && afterRoll?.(), { class: "main" });
+    return button(label, () => declare(roll), { class: "main" });
   };
   paint(element, [name, saved], () => saved.map(tap));
 }

@@ -6,7 +6,15 @@ import { h } from "./dom.js";
 import { addDie, fixDie } from "./fixing.js";
 import { live } from "./live.js";
 import { photo } from "./photo.js";
-import { capital, explanation, headline, luckWords, provenance, rollName, someDice } from "./words.js";
+import {
+  capital,
+  explanation,
+  headline,
+  luckWords,
+  provenance,
+  rollName,
+  someDice,
+} from "./words.js";
 
 export const stamps = (roll) =>
   provenance(roll).map((source) => h("span", { class: "stamp" }, capital(source)));
@@ -15,12 +23,19 @@ const fixable = (roll) => !["void", "throwing"].includes(roll.state);
 
 /** The dice to pick up for a throw, by colour. */
 export function handful(needs) {
+  if (needs.pools.every(({ count, colour, size }) => !count && !colour && !size)) return null;
   const most = live.table.settings.handful;
   const pool = ({ name, count, sides, colour, size }) => {
     const kind = [colour, size, needs.pools.length > 1 && name, sides === 6 ? null : `d${sides}`];
     const words = [count ?? "any", ...kind, sides === 6 && (count === 1 ? "die" : "dice")];
     const parts = sides === 6 && count > most && `, up to ${someDice(most)} at a time`;
-    return h("li", {}, face(sides === 6 ? 5 : sides, colour, sides), words.filter(Boolean).join(" "), parts);
+    return h(
+      "li",
+      {},
+      face(sides === 6 ? 5 : sides, colour, sides),
+      words.filter(Boolean).join(" "),
+      parts,
+    );
   };
   return h("ul", { class: "handful", "aria-label": "Dice to pick up" }, needs.pools.map(pool));
 }
@@ -45,7 +60,7 @@ export function result(roll, { interactive = true } = {}) {
   const tumbling = [3, 6, 2].map((value) => face(value));
   return h(
     "div",
-    { class: `result ${roll.state}`, "data-roll": roll.id, "data-state": roll.state },
+    { class: `result ${roll.state}`, "data-revision": roll.revision },
     h("p", { class: "whose" }, h("span", {}, rollName(roll)), stamps(roll)),
     h("p", { class: big.length > 14 ? "headline long" : "headline" }, big),
     h("p", { class: "explanation" }, explanation(roll)),
@@ -61,7 +76,10 @@ export function result(roll, { interactive = true } = {}) {
 /** A throw's photo, on which the dice can be corrected while the throw counts. */
 export function evidence(roll, shot) {
   const counts = fixable(roll) && ["counted", "checking"].includes(shot.status);
+  // A missing die could be anywhere in the picture.
+  const found = shot.dice.filter((die) => !die.aside).length;
   return photo(shot, {
+    whole: shot.status === "checking" && found < (roll.needs?.dice ?? Infinity),
     onPick: counts ? (die) => fixDie(roll, die) : null,
     onPlace: counts && shot.status === "checking" ? (point) => addDie(roll, shot, point) : null,
   });

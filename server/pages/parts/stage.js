@@ -7,9 +7,11 @@ import { paintPieces } from "./pieces.js";
 import { latestEvidence, result, welcome } from "./result.js";
 
 export function paintStage(roll, whoRolls) {
-  paint(byId("result"), [roll?.revision, roll?.luck, abilities()], () => (roll ? result(roll) : welcome()));
+  paint(byId("result"), [roll?.revision, roll?.luck, abilities()], () =>
+    roll ? result(roll) : welcome(),
+  );
   paint(byId("photo"), [roll?.revision], () => roll && latestEvidence(roll));
   paintLine(byId("line"), roll);
-  paintPieces(byId("pieces"), whoRolls);
+  paintPieces(byId("pieces"), roll, whoRolls);
   paintRecent(byId("recent"), 6);
 }

@@ -5,7 +5,16 @@ import { ask } from "./dialog.js";
 import { h, svg } from "./dom.js";
 
 export const LETTERS = "ABCDEFGH";
-const INKS = ["#f0c96a", "#8fd3f4", "#f49f8f", "#b5e48c", "#d4b2f7", "#f4eedd", "#7fe0d0", "#f7b2d9"];
+const INKS = [
+  "#f0c96a",
+  "#8fd3f4",
+  "#f49f8f",
+  "#b5e48c",
+  "#d4b2f7",
+  "#f4eedd",
+  "#7fe0d0",
+  "#f7b2d9",
+];
 const DASHES = [null, "9 5", "2 5", "12 4 2 4"];
 const [LEFT, TOP, WIDE, TALL] = [40, 14, 500, 240];
 
@@ -23,7 +32,8 @@ function plot({ mean, samples }) {
       ...attributes,
     });
   const pools = mean[0].map((_, pool) => pool);
-  const label = (words, at, anchor, fill) => svg("text", { ...at, "text-anchor": anchor, style: fill && { fill } }, words);
+  const label = (words, at, anchor, fill) =>
+    svg("text", { ...at, "text-anchor": anchor, style: fill && { fill } }, words);
   const key = (pool) => [
     svg("path", {
       d: `M${LEFT + WIDE + 14} ${TOP + 10 + 24 * pool}h34`,

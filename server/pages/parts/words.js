@@ -20,7 +20,8 @@ export function percent(chance) {
 export function luckWords(chance) {
   if (chance >= 1) return "Any roll does at least this well.";
   if (chance > 0.2) return `${capital(percent(chance))} of rolls do this well or better.`;
-  const rarity = chance < 1e-6 ? "Under 1 in a million" : `1 in ${Math.round(1 / chance).toLocaleString()}`;
+  const rarity =
+    chance < 1e-6 ? "Under 1 in a million" : `1 in ${Math.round(1 / chance).toLocaleString()}`;
   return `${chance > 0.05 ? "Lucky" : "Very lucky"}: ${rarity} rolls do this well.`;
 }
 
