@@ -1,0 +1,23 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from dicetower.firmware import HardwareMissing
+from dicetower.ledger import LOG_NAME, Ledger
+from dicetower.server.views import RollView, TableView
+from dicetower.table import Table
+
+
+def test_play_goes_on_from_a_log_of_the_first_release(tmp_path):
+    with closing(sqlite3.connect(tmp_path / LOG_NAME)) as db:
+        db.executescript((Path(__file__).parent / "release-0.1.0.sql").read_text(encoding="utf-8"))
+    with Ledger(tmp_path) as ledger, Table(ledger, HardwareMissing("No camera.")) as table:
+        shown = TableView.of(table.status())
+        assert (shown.line, shown.settings.dice_set, len(shown.pieces)) == ((4, 5), "Bone", 3)
+        assert table.roll(shown.settings.selected).mechanic == "arkham"
+        assert shown.players[0].saved[0].options == {"check_dice": 2, "edge_dice": 1}
+        dice = RollView.of(table.get(1)).dice
+        assert [(die.first_face, die.face) for die in dice] == [(6, 6), (2, 6)]
+        assert table.game.undo(1).outcome["absorbed"] == 1
+        assert table.game.choose(4, "2,4").outcome["faces"] == [6, 6, 4, 4]
+        assert table.game.type_faces(5, [6]).outcome["unsaved"] == 1
