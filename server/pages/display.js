@@ -17,6 +17,7 @@ function showControls(shown) {
   controls.set(shown);
   toggle.setAttribute("aria-pressed", shown);
   document.body.classList.toggle("watching", !shown);
+  fit();
 }
 
 const whoRolls = () => live.table.settings.selected.player;
@@ -37,6 +38,17 @@ const stayAwake = () => navigator.wakeLock?.request().catch(() => {});
 document.addEventListener("visibilitychange", stayAwake);
 stayAwake();
 
+/** Nobody can scroll a TV, so what would overflow is drawn smaller. */
+function fit() {
+  for (const part of [byId("result"), byId("beside")]) {
+    for (let tenths = 10; tenths >= 6; tenths--) {
+      part.style.setProperty("--fit", tenths / 10);
+      if (part.scrollHeight <= part.clientHeight + 1) break;
+    }
+  }
+}
+
+addEventListener("resize", fit);
 frame(join, toggle);
 showControls(controls.get());
 joinAddress().then((address) => (join.hidden = !address));
@@ -45,6 +57,7 @@ watch(() => {
   paintPlayers(byId("players"), whoRolls(), choose);
   paintSaved(byId("saved"), whoRolls());
   paintStage(featured(), whoRolls);
+  fit();
 });
 
 const form = await composer(byId("composer"), { whoRolls, onEdit: select });

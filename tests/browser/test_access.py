@@ -58,3 +58,15 @@ def test_axe_finds_nothing_serious_on_the_other_pages(room):
     check(page)
     for element in ("html", "body"):
         expect(page.locator(element)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+
+def test_the_result_is_large_and_never_needs_scrolling_on_a_tv(room):
+    tv = room.open("/", "tv")
+    roll = play(room, "attack", [6] * 60, attacks=60, save=4)
+    room.table.game.type_faces(roll.id, [6] * 60)
+    room.table.game.type_faces(roll.id, [1] * 60)
+    expect(tv.locator(".result.done")).to_be_visible()
+    for width, height in [(1280, 720), (3840, 2160)]:
+        tv.set_viewport_size({"width": width, "height": height})
+        expect(tv.get_by_role("button", name="Roll again")).to_be_in_viewport(ratio=1)
+        assert tv.locator(".headline").bounding_box()["height"] > height / 20

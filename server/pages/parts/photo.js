@@ -55,7 +55,7 @@ function marker(die, tag, onPick) {
       : svg("circle", { class: "outline", cx: die.x, cy: die.y, r });
   return svg(
     "g",
-    { class: `marker ${tone}`, onclick },
+    { class: `marker ${tone}`, style: { "--line": `${tag.size / 9}px` }, onclick },
     svg("title", {}, dieWords(die)),
     outline,
     svg(
