@@ -57,7 +57,7 @@ class SetUp:
         """Go back to reading with no calibration."""
         with self._lock:
             self._path.unlink(missing_ok=True)
-            self._tray.calibration = None
+            self._tray.calibration, self._tray.warnings = None, ()
 
     @property
     def _mode(self) -> str:
@@ -71,7 +71,7 @@ class SetUp:
 
     def _keep(self, calibration: Calibration) -> None:
         save_calibration(calibration, self._path)
-        self._tray.calibration = calibration
+        self._tray.calibration, self._tray.warnings = calibration, ()
 
 
 def _pixel(picture: Picture, point: Point) -> Point:

@@ -265,6 +265,8 @@ class Table:
         for listener in self._listeners:
             listener(news)
         if isinstance(news, Roll):
+            if self._thrower and news.state in ("done", "void"):
+                self._thrower.notice = None  # play has moved on
             self._announce()
 
     def _announce(self) -> None:

@@ -49,6 +49,9 @@ def test_a_hand_that_stays_means_no_move_at_all(evening):
     evening.wait(1)
     assert (roll.state, evening.sim.history) == ("waiting", pins)
     assert roll.reason.startswith("A hand is over the tray")
+    assert evening.table.status().notices == (roll.reason,)
+    evening.game.void(roll.id)
+    assert evening.table.status().notices == ()
 
 
 def test_stop_works_in_mid_turn_and_reset_moves_nothing(evening):
