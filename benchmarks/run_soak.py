@@ -31,6 +31,7 @@ FAULTS = [
     {"lost": 1},
     {"glued": True},
     {"jam": True},
+    {"jam_at_deg": 200.0},
     {"dead_sensor": True},
     {"silent_camera": True},
     {"spin_s": 2.0},
@@ -69,7 +70,7 @@ def main(throws: int) -> int:
         closing(Table(ledger, sim.rig)) as table,
     ):
         run = Runs(table).plan(throws=throws, dice=DICE)
-        while run.state != "finished" and stops < throws:
+        while run.state != "finished" and stops < 10 + run.done // 10:
             runner = Runner(ledger, run)
             runner.on_progress = between_throws
             runner.go(table.tray)

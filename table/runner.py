@@ -74,7 +74,8 @@ class Runner:
         """See what is in the tray. Without a motor there is nothing there yet."""
         run, rig = self.run, tray.rig
         if rig.tower:
-            look = tray.look()
+            # A stop or a power cut can leave it tilted, with the dice out of view. A nod homes it.
+            look = tray.look() if rig.tower.level else tray.nod()
             wanted = run.dice or len(look.reading.dice) or _SIMULATED_DICE
             if rig.load and len(look.reading.dice) != wanted:
                 rig.load([DiceAsked(wanted)])

@@ -97,6 +97,21 @@ def test_it_stops_safely_and_says_why(evening, part, fault, words, turns, faces,
     assert (white.rolls, white.unread) == (faces, unread)
 
 
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_run_resumes_from_a_tower_left_in_mid_turn(evening, restart):
+    evening.restart(load=None)
+    jammed = go(evening, {1: befall(evening.sim.faults, jam_at_deg=200)}, throws=2, dice=None)
+    assert (jammed.state, evening.sim.tower.level) == ("stopped", False)
+    evening.sim.faults.jam_at_deg = None
+    evening.table.reset()
+    if restart:
+        evening.restart()
+    runner = Runner(evening.ledger, jammed)
+    runner.go(evening.table.tray)
+    assert (runner.run.reason, runner.run.done) == (None, 2)
+    assert report(evening).dice[0].rolls == 10
+
+
 def test_a_die_that_spins_on_costs_one_throw(evening):
     run = go(evening, {0: befall(evening.sim.faults, spin_s=10.5)}, throws=1)
     assert (run.state, run.unread, report(evening).dice[0].unread) == ("finished", 1, 3)
