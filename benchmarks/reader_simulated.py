@@ -69,9 +69,8 @@ def main() -> int:
     evenness = chi2_contingency(by_face).pvalue if lost else 1.0
     hands_free = tally["hands-free"] / options.throws
     caught = flagged.total() / (tally["cocked"] + tally["stacked"])
-    print(
-        f"{options.throws} throws: {hands_free:.2%} hands-free, {tally['silently wrong']} silently wrong"
-    )
+    print(f"{options.throws} throws: {hands_free:.2%} hands-free")
+    print(f"silently wrong in {tally['silently wrong']}")
     print(f"colours grouped rightly in {tally['grouped']}")
     print(f"misread or refused, faces 1 to 6: {[n for n, _ in by_face]} (p = {evenness:.2f})")
     print(

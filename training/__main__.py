@@ -3,6 +3,7 @@
 import argparse
 import logging
 import pickle
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,17 +12,33 @@ import numpy as np
 import torch
 from torch import nn
 
-from dicetower.vision.networks import CROP_PX
+from dicetower.vision.networks import CROP_PX, POSTURE_PX
 
-from . import face, locator
-from .examples import draw_scenes, load_photos, load_scenes
+from . import face, locator, posture
+from .examples import draw_rigs, draw_scenes, load_photos, load_scenes
 from .fitting import Pile, export, fit
 from .labels import Example
 from .mining import mine
 from .snap import snap
 
 # Each stage, with its scenes or steps. A network goes on from where its last stage left it.
-RECIPE = ["scenes=14000", "warm-up=1800", "snap", "locator=5000", "mine", "face=4000", "export"]
+RECIPE = [
+    "scenes=16000",
+    "rigs=3000",
+    "warm-up=1800",
+    "snap",
+    "locator=5000",
+    "mine",
+    "face=4000",
+    "posture=6000",
+    "export",
+]
+
+_NETWORKS = {
+    "locator": (locator.Locator, locator.losses),
+    "face": (face.FaceNetwork, face.losses),
+    "posture": (posture.PostureNetwork, posture.losses),
+}
 
 
 class Workshop:
@@ -37,7 +54,7 @@ class Workshop:
         return load_photos(self.options.photos)
 
     def _trained(self, name: str) -> nn.Module:
-        network = {"face": face.FaceNetwork, "locator": locator.Locator}[name]()
+        network = _NETWORKS[name][0]()
         network.load_state_dict(torch.load(self.work / f"{name}.pt"))
         return network.eval()
 
@@ -46,16 +63,19 @@ class Workshop:
             load_scenes(self.work), pickle.loads((self.work / "photos.pickle").read_bytes())
         )
 
-    def _fit_face(self, pile: Pile, steps: int) -> None:
-        network = face.FaceNetwork()
-        losses = partial(face.losses, network, pile, self.rng)
-        fit(network, losses, steps, self.options.rate, self.work / "face.pt")
+    def _fit(self, name: str, pile: Pile, steps: int) -> None:
+        build, losses = _NETWORKS[name]
+        network, file = build(), self.work / f"{name}.pt"
+        fit(network, partial(losses, network, pile, self.rng), steps, self.options.rate, file)
 
     def scenes(self, count: int) -> None:
         draw_scenes(self.work, self.options.seed, count, self.photos, self.options.jobs)
 
+    def rigs(self, count: int) -> None:
+        draw_rigs(self.work, self.options.seed, count, self.options.jobs)
+
     def warm_up(self, steps: int) -> None:
-        self._fit_face(Pile(load_scenes(self.work), []), steps)
+        self._fit("face", Pile(load_scenes(self.work), []), steps)
 
     def snap(self) -> None:
         network = self._trained("face")
@@ -64,9 +84,10 @@ class Workshop:
         (self.work / "photos.pickle").write_bytes(pickle.dumps([kept for kept in sets if kept]))
 
     def locator(self, steps: int) -> None:
-        network = locator.Locator()
-        losses = partial(locator.losses, network, self._pile(), self.rng)
-        fit(network, losses, steps, self.options.rate, self.work / "locator.pt")
+        self._fit("locator", self._pile(), steps)
+
+    def posture(self, steps: int) -> None:
+        self._fit("posture", replace(self._pile(), real_share=0.12), steps)
 
     def mine(self) -> None:
         network, pile = self._trained("locator"), self._pile()
@@ -83,12 +104,13 @@ class Workshop:
         examples = pile.scenes + [photo for photos in pile.sets for photo in photos]
         for example, labels in zip(examples, mined, strict=True):
             example.labels = labels
-        self._fit_face(pile, steps)
+        self._fit("face", pile, steps)
 
     def export(self) -> None:
         out = self.options.out
         out.mkdir(parents=True, exist_ok=True)
         export(self._trained("face"), (1, 3, CROP_PX, CROP_PX), [0], out / "face.onnx")
+        export(self._trained("posture"), (1, 3, POSTURE_PX, POSTURE_PX), [0], out / "posture.onnx")
         export(self._trained("locator"), (1, 3, 64, 64), [2, 3], out / "locator.onnx")
 
 

@@ -90,6 +90,13 @@ def _surroundings(rng: Generator, floor: Floats, die_px: float) -> None:
         edge += die_px * between(rng, 0.15, 2.5)
 
 
+def plain_floor(rng: Generator, side: int, die_px: float) -> tuple[Floats, list[Spot]]:
+    floor = 0.12 * surface(rng, (side, side), die_px) + 0.88 * any_colour(rng)
+    if rng.random() < 0.4:
+        _surroundings(rng, floor, die_px)
+    return floor, []
+
+
 def cluttered_floor(rng: Generator, side: int, die_px: float) -> tuple[Floats, list[Spot]]:
     floor = surface(rng, (side, side), die_px)
     if rng.random() < 0.45:

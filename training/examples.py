@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -18,6 +19,8 @@ from .labels import SYMBOL, UNKNOWN, Column, Example, row
 from .scenes import draw_scene
 
 BATCH = 500
+_FIRST_RIG = 900
+"""Batches from this number on show plain rigs."""
 _REAL_DIE_PX = 72
 
 
@@ -60,20 +63,28 @@ def _draw_batch(work: Path, seed: int, floors: list[Picture], number: int) -> No
     rng = np.random.default_rng([seed, number])
     scenes = []
     for _ in range(BATCH):
-        real = rng.random() < 0.18
-        scenes.append(draw_scene(rng, floors[rng.integers(len(floors))] if real else None))
+        rig = number >= _FIRST_RIG
+        backdrop = floors[rng.integers(len(floors))] if not rig and rng.random() < 0.18 else None
+        scenes.append(draw_scene(rng, backdrop, rig=rig))
     np.save(work / f"pictures-{number:03}.npy", np.stack([picture for picture, _ in scenes]))
     np.savez(work / f"labels-{number:03}.npz", *[labels for _, labels in scenes])
 
 
-def draw_scenes(work: Path, seed: int, count: int, sets: list[list[Example]], jobs: int) -> None:
+def _draw(work: Path, seed: int, floors: list[Picture], numbers: range, jobs: int) -> None:
     """Draw the batches that `work` does not hold yet."""
-    floors = backdrops(np.random.default_rng(seed), sets, min(count, 1200))
-    draw = partial(_draw_batch, work, seed, floors)
-    missing = [n for n in range(-(-count // BATCH)) if not (work / f"labels-{n:03}.npz").exists()]
+    missing = [number for number in numbers if not (work / f"labels-{number:03}.npz").exists()]
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        for number, _ in zip(missing, pool.map(draw, missing), strict=True):
-            logging.info("drew %d scenes", (number + 1) * BATCH)
+        for done, _ in enumerate(pool.map(partial(_draw_batch, work, seed, floors), missing), 1):
+            logging.info("drew %d of %d scenes", done * BATCH, len(missing) * BATCH)
+
+
+def draw_scenes(work: Path, seed: int, count: int, sets: list[list[Example]], jobs: int) -> None:
+    floors = backdrops(np.random.default_rng(seed), sets, min(count, 1200))
+    _draw(work, seed, floors, range(math.ceil(count / BATCH)), jobs)
+
+
+def draw_rigs(work: Path, seed: int, count: int, jobs: int) -> None:
+    _draw(work, seed, [], range(_FIRST_RIG, _FIRST_RIG + math.ceil(count / BATCH)), jobs)
 
 
 def load_scenes(work: Path) -> list[Example]:
@@ -81,5 +92,7 @@ def load_scenes(work: Path) -> list[Example]:
     for file in sorted(work.glob("labels-*.npz")):
         pictures = np.load(work / f"{file.stem.replace('labels', 'pictures')}.npy")
         with np.load(file) as labels:
-            scenes += [Example(p, labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
+            batch = [Example(p, labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
+        # Rigs are few, and are dealt twice as often.
+        scenes += batch * (2 if int(file.stem[-3:]) >= _FIRST_RIG else 1)
     return scenes

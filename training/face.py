@@ -12,7 +12,7 @@ from dicetower.vision import Picture, networks
 from dicetower.vision.networks import CROP_PX, CROP_WIDTHS
 from dicetower.vision.pyramid import Floats, Pyramid, steps_for
 
-from .fitting import Pile, layer, tensor
+from .fitting import Pile, gap, layer, mean_where_known, tensor
 from .labels import NOT_A_DIE, UNKNOWN, Column, Example, is_clear, on_dice
 from .spoil import spoil
 from .textures import between
@@ -56,7 +56,7 @@ def _die(rng: Generator, example: Example) -> tuple[Picture, list[float]] | None
     if not len(dice):
         return None
     # Stacked dice are rare and hard to tell, so they are dealt more often.
-    weights = np.cumsum(1 + 3 * (dice[:, Column.STACKED] == 1))
+    weights = np.cumsum(1 + 2 * (dice[:, Column.STACKED] == 1))
     die = dice[weights.searchsorted(rng.random() * weights[-1])]
     slack = 1.8 if rng.random() < 0.25 else 1
     miss = (rng.normal(0, 0.06 * slack, 2)).clip(-0.27, 0.27) * die[Column.WIDTH]
@@ -84,17 +84,12 @@ def _no_die(rng: Generator, example: Example) -> tuple[Picture, list[float]] | N
         if 0.55 <= kind < 0.77:
             reach, scale = 0.55, between(rng, 0.6, 1.5)
         elif kind >= 0.77:
-            reach, scale = 0.25, between(rng, 0.2, 0.45) if kind < 0.85 else between(rng, 2.2, 3.5)
+            reach, scale = 0.25, between(rng, 0.2, 0.45) if kind < 0.85 else between(rng, 2.2, 12)
         x, y = rng.normal((x, y), reach * width)
         width *= scale
     if width < 10 or not is_clear(example.labels, x, y, width):
         return None
     return _cut(rng, example, x, y, width)[0], [NOT_A_DIE, *[UNKNOWN] * 10]
-
-
-def _mean_where_known(loss: Tensor, target: Tensor) -> Tensor:
-    known = ~target.isnan()
-    return (loss * known).sum() / known.sum().clamp(min=1)
 
 
 def losses(network: nn.Module, pile: Pile, rng: Generator) -> dict[str, Tensor]:
@@ -116,16 +111,10 @@ def losses(network: nn.Module, pile: Pile, rng: Generator) -> dict[str, Tensor]:
         answer[:, networks.FLAWS], flaws.nan_to_num(), reduction="none"
     )
 
-    def gap(part: slice, target: Tensor) -> Tensor:
-        loss = functional.smooth_l1_loss(
-            answer[:, part], target.nan_to_num(), beta=0.04, reduction="none"
-        )
-        return _mean_where_known(loss, target)
-
     return {
         "kind": kind_loss,
-        "flaws": 3 * _mean_where_known(flaw_loss, flaws),
-        "place": 4 * gap(networks.PLACE, place),
-        "angle": 0.5 * gap(networks.ANGLE, angle),
-        "lean": 4 * gap(networks.LEAN, lean),
+        "flaws": 4 * mean_where_known(flaw_loss, flaws),
+        "place": 4 * gap(answer[:, networks.PLACE], place),
+        "angle": 0.5 * gap(answer[:, networks.ANGLE], angle),
+        "lean": 5 * gap(answer[:, networks.LEAN], lean),
     }

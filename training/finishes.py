@@ -130,7 +130,7 @@ def pipped(rng: Generator) -> Finish:
         six_squeeze=1.0 if rng.random() < 0.6 else rng.uniform(0.72, 1),
         one_radius=rng.uniform(0.25, 0.48) if rng.random() < 0.22 else None,
         level_two=rng.random() < 0.06,
-        dimple=0.0 if rng.random() < 0.2 else rng.uniform(0.2, 1.3),
+        dimple=0.0 if rng.random() < 0.18 else between(rng, 0.3, 2.8),
         gloss=between(rng, 0.05, 0.9),
         clearness=rng.uniform(0.2, 0.9) if rng.random() < 0.2 and ink.mean() > 0.6 else 0.0,
         pattern=_pattern(rng, body, ink),

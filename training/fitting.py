@@ -1,4 +1,4 @@
-"""What training the two networks has in common."""
+"""What training the networks has in common."""
 
 import logging
 import time
@@ -16,7 +16,7 @@ from .labels import Example
 
 @dataclass
 class Pile:
-    """Scenes and photos, dealt out about two to one."""
+    """Scenes and photos, dealt out three to one."""
 
     scenes: list[Example]
     sets: list[list[Example]]
@@ -38,6 +38,16 @@ def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Seq
 
 def tensor(batch: np.ndarray) -> Tensor:
     return torch.from_numpy(batch).contiguous(memory_format=torch.channels_last)
+
+
+def mean_where_known(loss: Tensor, target: Tensor) -> Tensor:
+    known = ~target.isnan()
+    return (loss * known).sum() / known.sum().clamp(min=1)
+
+
+def gap(answer: Tensor, target: Tensor) -> Tensor:
+    loss = nn.functional.smooth_l1_loss(answer, target.nan_to_num(), beta=0.04, reduction="none")
+    return mean_where_known(loss, target)
 
 
 def fit(

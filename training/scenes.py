@@ -12,7 +12,7 @@ from dicetower.simulator.scene.view import Floats, View, turn, unit
 from dicetower.vision import Picture
 
 from . import finishes
-from .clutter import cluttered_floor
+from .clutter import cluttered_floor, plain_floor
 from .labels import NOT_A_DIE, SYMBOL, UNKNOWN, Column, row
 from .textures import any_colour, between, hsv, noise, slope
 
@@ -21,15 +21,15 @@ _DIE_MM = 16.0
 _PIP_ZONE = np.stack(np.meshgrid(*[np.linspace(-0.6, 0.6, 5)] * 2), -1).reshape(-1, 2)
 
 
-def _view(rng: Generator, span_mm: float) -> View:
+def _view(rng: Generator, span_mm: float, rig: bool) -> View:
     """A camera aimed at the middle of the floor, from up to 38 degrees off overhead."""
-    distance = max(between(rng, 110, 700), span_mm * 1.25)
+    distance = max(between(rng, 200 if rig else 110, 700), span_mm * 1.25)
     middle = np.array([span_mm / 2, span_mm / 2, _DIE_MM])
     overhead = View.overhead(
         np.add(middle, (0, 0, distance)), distance * SIDE / span_mm, (SIDE,) * 2
     )
     slant = rng.uniform(0, 38) if rng.random() < 0.75 else rng.uniform(0, 8)
-    slant = min(slant, 44 - np.degrees(np.arctan(0.5 * span_mm / distance)))
+    slant = min(slant * (0.7 if rig else 1), 44 - np.degrees(np.arctan(0.5 * span_mm / distance)))
     return overhead.turned(turn((*rng.normal(size=2), 0), slant), middle)
 
 
@@ -47,20 +47,22 @@ def _rows(rng: Generator, die: layout.LyingDie, count: int, span: float) -> list
     return packed
 
 
-def _lay_out(rng: Generator, span: float) -> list[layout.LyingDie]:
+def _lay_out(rng: Generator, span: float, rig: bool) -> list[layout.LyingDie]:
     room = (span / _DIE_MM) ** 2
     count = 0 if rng.random() < 0.1 else round(between(rng, 2, min(22, 2 + room * 0.45)))
+    if rig:
+        count = round(min(14, 2 + room * 0.3))
     plain = layout.LyingDie(1, "", _DIE_MM, 0, 0, rng.choice([0, rng.uniform(0, 90)]))
-    lying = _rows(rng, plain, count, span) if count and rng.random() < 0.16 else []
-    mixed, huddle, untidy = rng.random() < 0.25, rng.random(), rng.random() < 0.35
+    lying = _rows(rng, plain, count, span) if count and rng.random() < 0.16 and not rig else []
+    mixed, huddle, untidy = rng.random() < 0.25, rng.random(), rig or rng.random() < 0.35
     for _ in range(count - len(lying)):
         size = _DIE_MM * (between(rng, 0.6, 1.35) if mixed else 1)
         die = replace(plain, size_mm=size, yaw_deg=rng.uniform(0, 360))
         on_floor = [other for other in lying if other.lie != "stacked"]
-        if untidy and lying and lying[-1].lie == "flat" and rng.random() < 0.3:
+        if untidy and lying and lying[-1].lie == "flat" and rng.random() < (0.4 if rig else 0.3):
             lying.append(layout.stack(rng, replace(die, size_mm=lying[-1].size_mm), lying[-1]))
             continue
-        if untidy and rng.random() < 0.25:
+        if untidy and rng.random() < (0.33 if rig else 0.25):
             die = layout.cock(rng, die)
         if placed := layout.drop(rng, die, on_floor, (span, span), slides=rng.random() < huddle):
             lying.append(placed)
@@ -184,11 +186,17 @@ def _too_faint(picture: Picture, x: float, y: float, width: float) -> bool:
     return cv2.meanStdDev(face)[1].max() < 4.5
 
 
-def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture, Floats]:
-    """A picture, and a row of labels for each die and each piece of clutter in it."""
-    die_px = between(rng, 17, 64)
+def draw_scene(
+    rng: Generator, backdrop: Picture | None = None, *, rig: bool = False
+) -> tuple[Picture, Floats]:
+    """A picture, and a row of labels for each die and each piece of clutter in it.
+
+    A `rig` is a plain tray under a fixed camera, with many dice cocked or stacked. How a die
+    lies is a subtle thing, and is learnt far sooner with little else in the way.
+    """
+    die_px = between(rng, 27, 50) if rig else between(rng, 17, 64)
     span = SIDE / die_px * _DIE_MM
-    view, lying = _view(rng, span), _lay_out(rng, span + _DIE_MM)
+    view, lying = _view(rng, span, rig), _lay_out(rng, span + _DIE_MM, rig)
     solids = _solids(rng, lying, _DIE_MM / 2)
     toward = unit(np.array([*rng.normal(0, 0.7, 2), 1]))
     if rng.random() < 0.15:  # the lamp's reflection lands on the top faces
@@ -202,10 +210,13 @@ def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture
         softness=between(rng, 0.02, 0.35),
     )
 
-    canvas, spots = cluttered_floor(rng, SIDE, die_px)
     if backdrop is not None:
         canvas, spots = backdrop * np.float32(1 / 255), []
-    elif solids and rng.random() < 0.1:  # dice on a floor of their own colour
+    else:
+        canvas, spots = (plain_floor if rig else cluttered_floor)(rng, SIDE, die_px)
+    if (
+        backdrop is None and not rig and solids and rng.random() < 0.1
+    ):  # dice on a floor of their own colour
         canvas = 0.15 * canvas + np.array(solids[0].finish.body, np.float32) * 0.8
     if rng.random() < 0.9:
         paint.cast_shadows(canvas, solids, view, lamp)
@@ -221,11 +232,11 @@ def draw_scene(rng: Generator, backdrop: Picture | None = None) -> tuple[Picture
     for index in paint.far_to_near(solids, view):
         if painted := paint.sprite(solids[index], view, lamp):
             owner[painted.place][painted.cover[..., 0] > 0.5] = index
-            if rng.random() < 0.05:
+            if rng.random() < 0.05 and not rig:
                 smears[index] = rng.uniform(0.05, 0.55)
                 painted = _smeared(rng, painted, smears[index] * die_px)
             paint.lay(canvas, painted, 1 - 0.15 * solids[index].finish.clearness)
-    if rng.random() < 0.12:
+    if rng.random() < (0.3 if rig else 0.12):
         owner[_obstruct(rng, canvas, die_px) > 0.5] = -1
 
     labels = [

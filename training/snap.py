@@ -45,6 +45,8 @@ def snap(network: nn.Module, photo: Example) -> bool:
         belief[strayed | resized] = 0
         if belief.max() > (0.5 if np.isnan(die[Column.WIDTH]) else 0.05):
             die[:3] = tries[belief.argmax()]
+            cos, sin = answer[belief.argmax(), networks.ANGLE].tolist()
+            die[Column.ANGLE] = np.arctan2(sin, cos) / 4
         elif np.isnan(die[Column.WIDTH]):
             return False
         else:

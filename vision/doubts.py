@@ -3,17 +3,10 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from .faces import SYMBOL
 from .search import SMALLEST_DIE_PX, Find
 from .tilt import Level, tilts_deg
 
-_FLAWS = (
-    "It seems to lie on top of another die.",
-    "Something covers part of it.",
-    "It is blurred: still moving, or out of focus.",
-)
 _PIP_REACH = 0.27
 """How far from a face's middle its corner pips lie, along each edge, in widths."""
 
@@ -36,8 +29,13 @@ def _reason(find: Find, size: tuple[int, int], cocked: bool) -> str | None:
         return "Something here looks a little like a die."
     if _cut_off(find, size):
         return "It is cut off by the edge of the picture."
-    if max(face.flaws) > 0.5:
-        return _FLAWS[int(np.argmax(face.flaws))]
+    _, covered, blurred = face.flaws
+    if blurred > 0.5:
+        return "It is blurred: still moving, or out of focus."
+    if covered > 0.5:
+        return "Something covers part of it."
+    if find.posture.stacked > 0.7:
+        return "It seems to lie on top of another die."
     if face.kind == SYMBOL:
         return "Its face shows a logo or a numeral, not pips."
     if cocked:

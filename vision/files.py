@@ -77,7 +77,8 @@ def decode_photo(data: bytes, name: str = "The photo") -> Picture:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    image.load()  # pyright: ignore[reportUnknownMemberType]
+    if image.format == "TIFF":
+        return image  # Pillow turns these itself
     # Pillow's exif_transpose also writes the other tags again, and fails on odd ones.
     turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
     return image if turn is None else image.transpose(turn)

@@ -1,4 +1,4 @@
-"""The two networks: what goes in, what comes out, and running them in `cv2.dnn`."""
+"""The networks: what goes in, what comes out, and running them in `cv2.dnn`."""
 
 import threading
 from collections.abc import Sequence
@@ -34,6 +34,10 @@ LEAN = slice(16, 18)
 """The face's normal, as seen along the line of sight."""
 OUTPUTS = 18
 
+POSTURE_PX = 40
+POSTURE_WIDTHS = 2.1
+"""The posture network's crop is squared up to its die. It answers: stacked, and the lean."""
+
 # On a log scale an edge looks the same in shadow as in full light.
 _LOG_LIGHT = np.log((np.arange(256, dtype=np.float32) + 16) / 110) * np.float32(1.5)
 _LOCK = threading.Lock()  # a cv2.dnn network holds its input and output
@@ -61,7 +65,7 @@ def _load(name: str) -> cv2.dnn.Net:
 
 
 def run(name: str, batch: Floats) -> Floats:
-    """The output of the `locator` or `face` network."""
+    """The output of the `locator`, `face` or `posture` network."""
     with _LOCK:
         network = _load(name)
         network.setInput(batch)

@@ -120,6 +120,11 @@ def fits_a_face(pips: list[Pip]) -> bool:
         return False
     if len(pips) == 1:
         return True
+    if len(pips) == 3:
+        # A three runs from corner to corner. Three in line with an edge are half of a six.
+        across, down = (max(along) - min(along) for along in zip(*points, strict=True))
+        if min(across, down) < 0.4 * max(across, down):
+            return False
     error = max(abs(a - b) for a, b in zip(_shape(points), _PATTERNS[len(pips)], strict=True))
     return error < 0.2 and max(math.dist(centre, point) for point in points) > 0.17 * PATCH_PX
 

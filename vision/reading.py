@@ -1,6 +1,6 @@
 """What the reader answers with: dice, each sure or unsure."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -33,6 +33,9 @@ class Die:
     """The x, y and radius of each pip that was found."""
 
 
+_DIE_FIELDS = [field.name for field in fields(Die)]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Reading:
     """Every die in one photo, from the top left."""
@@ -53,7 +56,9 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         """Plain data, as `dicetower read --json` prints it and the log stores it."""
-        return {**asdict(self), "sure": self.sure}
+        dice = [{name: getattr(die, name) for name in _DIE_FIELDS} for die in self.dice]
+        about = {"size": self.size, "doubts": self.doubts, "warnings": self.warnings}
+        return {"dice": dice, "sure": self.sure, **about, "read_ms": self.read_ms}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

@@ -1,13 +1,17 @@
 """Finds every die in a photo, at whatever scales it takes."""
 
 import math
-from dataclasses import dataclass
+import statistics
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from .colours import Lab, body_colour
 from .faces import Face, glance, study
 from .locate import Box, Spot, distinct, locate
 from .networks import LOCATOR_WIDTHS_PX
 from .pips import Patch, Pip, count_pips, square_up
+from .posture import FLAT, Posture, postures
 from .pyramid import Pyramid
 
 SMALLEST_DIE_PX = 20
@@ -19,6 +23,11 @@ _KNOWN_DIE_PX = 19
 _EASY_DIE_PX = 15
 """Where any die is smaller than this in a pass, others may have been too small to see."""
 
+# Odds that something is a die.
+_HINT = 0.15
+_LIKELY = 0.4
+_PLAIN = 0.55
+
 
 @dataclass(frozen=True, slots=True)
 class Find:
@@ -26,6 +35,8 @@ class Find:
 
     patch: Patch
     pips: list[Pip]
+    posture: Posture = FLAT
+    """Judged last, for the finds that are kept."""
 
     @property
     def face(self) -> Face:
@@ -49,7 +60,7 @@ class Find:
     @property
     def solid(self) -> bool:
         """Whether it is a die beyond doubt."""
-        return self.face.presence > 0.95 and self.spot.score > 0.4
+        return self.face.presence > 0.95 and self.spot.score > _PLAIN
 
 
 def _find(pyramid: Pyramid, face: Face) -> Find:
@@ -63,16 +74,16 @@ def _examine(pyramid: Pyramid, spots: list[Spot]) -> list[Find]:
     unclear: list[Face] = []
     for face in glance(pyramid, spots):
         plain = face.belief > 0.97 and face.shift < 0.15 and max(face.flaws) < 0.1
-        if plain and face.spot.score > 0.4 and (find := _find(pyramid, face)).agreed:
+        if plain and face.spot.score > _PLAIN and (find := _find(pyramid, face)).agreed:
             finds.append(find)
-        elif face.presence > 0.03 or face.spot.score > 0.4:
+        elif face.presence * face.spot.score > _HINT / 4 or face.spot.score > _PLAIN:
             unclear.append(face)
-    return finds + [_find(pyramid, face) for face in study(pyramid, unclear) if _die_like(face)]
+    return finds + [_find(pyramid, face) for face in study(pyramid, unclear) if _odds(face) > _HINT]
 
 
-def _die_like(face: Face) -> bool:
-    """Whether the two networks together make it worth a person's look."""
-    return face.presence * face.spot.score > 0.5
+def _odds(face: Face) -> float:
+    """How much like a die it is, to both networks at once."""
+    return face.presence * face.spot.score
 
 
 def _is_part_of(find: Find, other: Find) -> bool:
@@ -85,12 +96,40 @@ def _is_part_of(find: Find, other: Find) -> bool:
     )
 
 
+def _is_tray_of(find: Find, other: Find) -> bool:
+    """Whether a find holds a real die. A square tray with dice in it can pass for a big face."""
+    gap = math.hypot(find.spot.x - other.spot.x, find.spot.y - other.spot.y)
+    inside = other.spot.width < 0.35 * find.spot.width and gap < 0.5 * find.spot.width
+    # A pip with a glint in it can pass for a small one.
+    glint = other.face.kind == 1 and find.agreed and _odds(other.face) < _odds(find.face) - 0.15
+    return inside and other.solid and other.agreed and not glint
+
+
 def _weed(finds: list[Find]) -> list[Find]:
+    if finds and max(f.spot.width for f in finds) > 2.5 * min(f.spot.width for f in finds):
+        finds = [find for find in finds if not any(_is_tray_of(find, other) for other in finds)]
     kept: list[Find] = []
-    for find in sorted(finds, key=lambda find: -find.face.presence * find.spot.score):
+    for find in sorted(finds, key=lambda find: -_odds(find.face)):
         if not any(_is_part_of(find, other) for other in kept):
             kept.append(find)
     return kept
+
+
+def _plausible(finds: list[Find], die_width: float | None) -> list[Find]:
+    """Dice in one throw are much of a size. The further a find is from it, the more it must show.
+
+    So a half-hidden die is reported on a hint, and a crumb is not.
+    """
+    widths = [find.spot.width for find in finds if find.solid and find.agreed]
+    usual = statistics.median(widths) if widths else die_width
+
+    def bar(find: Find) -> float:
+        if not usual:
+            return _LIKELY
+        unlike = abs(math.log(find.spot.width / usual))
+        return float(np.interp(unlike, (0.25, 0.5, 1.2), (_HINT, _LIKELY, _PLAIN + 0.1)))
+
+    return [find for find in finds if _odds(find.face) > bar(find)]
 
 
 def search(pyramid: Pyramid, box: Box, die_width: float | None = None) -> list[Find]:
@@ -108,6 +147,13 @@ def search(pyramid: Pyramid, box: Box, die_width: float | None = None) -> list[F
         known = [find.spot for find in finds if find.solid]
         finds = _weed(finds + _examine(pyramid, distinct(spots, known)))
         widths = [find.spot.width for find in finds if find.solid]
-        if pixel <= finest or (min(widths) > _EASY_DIE_PX * pixel if widths else die_width):
-            return finds
-        pixel, spots = max(finest, pixel / 2), []
+        if widths and pixel > 1.2 and min(widths) < _EASY_DIE_PX * pixel:
+            pixel = max(1.0, min(widths) / _KNOWN_DIE_PX / 1.2)
+        elif not widths and not die_width and pixel > finest:
+            pixel = max(finest, pixel / 2.5)
+        else:
+            break
+        spots = []
+    finds = _plausible(finds, die_width)
+    lies = postures(pyramid, [find.face for find in finds])
+    return [replace(find, posture=lie) for find, lie in zip(finds, lies, strict=True)]

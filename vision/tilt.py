@@ -28,7 +28,7 @@ class Level(NamedTuple):
 def _slopes(finds: Sequence[Find], size: tuple[int, int]) -> tuple[Floats, Floats]:
     """Each die's place from the picture's middle, and the tangent of its lean."""
     places = (np.array([(f.spot.x, f.spot.y) for f in finds]) - np.array(size) / 2) / max(size)
-    leans = np.array([find.face.lean for find in finds])
+    leans = np.array([find.posture.lean for find in finds])
     return places, leans / np.sqrt(np.maximum(0.2, 1 - np.square(leans).sum(1, keepdims=True)))
 
 

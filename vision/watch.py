@@ -117,6 +117,7 @@ class _Scene:
         self.interrupted = True
         self._glance = self._backdrop = Glance.at(picture)
         self._backdrop_time = time
+        self._has_rested = False
         self._watched = _filled(tray, self._glance.grey.shape)
         self._inside = coarsened(levels(self._watched)) > 0.5
         # Fingertips and trembling walls flicker at the very edge.
@@ -149,14 +150,14 @@ class _Scene:
         trail = self._end_trail(time, hand=hand, at_rest=at_rest)
         if at_rest and (trail or time - self._backdrop_time > _BACKDROP_S):
             self._backdrop, self._backdrop_time = self._glance, time
-            self._reach = self._nothing
+            self._reach, self._has_rested = self._nothing, True
         since = self._view.since if at_rest else self._dice.since
         return Sight(moving=moving, hand=hand, at_rest=at_rest, still_since=since, trail=trail)
 
     def _find_reach(self) -> Reach:
         if self._glance is self._backdrop:
             return self._nothing
-        return find_reach(self._backdrop, self._glance, self._inside)
+        return find_reach(self._backdrop, self._glance, self._inside, bare=self._has_rested)
 
     def _follow(self, time: float) -> bool:
         """Note what has moved, and say whether anything has."""
@@ -200,7 +201,7 @@ class _Scene:
         if trail and trail.stirred.any():
             trail.changed = coarse_peaks(movement(self._backdrop, self._glance)) > 1
             # A hand that was there from the first frame can be seen only now that it has gone.
-            gone = grown(find_reach(self._glance, self._backdrop, self._inside).hand, 4)
+            gone = grown(find_reach(self._glance, self._backdrop, self._inside, bare=False).hand, 4)
             trail.rolled[gone], trail.stirred[gone] = False, 0
         return trail
 

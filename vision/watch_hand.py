@@ -30,8 +30,8 @@ class Reach:
     skin: bool
 
 
-def find_reach(backdrop: Glance, now: Glance, inside: Mask) -> Reach:
-    """Compare with the last hand-free picture, within the watched part of the view."""
+def find_reach(backdrop: Glance, now: Glance, inside: Mask, *, bare: bool) -> Reach:
+    """Compare within the watched part of the view. A `bare` backdrop is known to have no hand."""
     was, here = backdrop.coarse + 4, now.coarse + 4
     # Judged at the border, most of which even a hand that fills the middle leaves bare.
     ratios = here / was
@@ -54,7 +54,7 @@ def find_reach(backdrop: Glance, now: Glance, inside: Mask) -> Reach:
     cover, hand = np.zeros_like(inside), np.zeros_like(inside)
     for part in _reaching((marked | shaded) & inside, rim, _SMALLEST_COVER):
         # Capped, so that the crisp dice that a faint hand hides do not outvote it.
-        if np.sum(np.clip(sharper[part], -_FAINT_EDGE, _FAINT_EDGE)) > 0:
+        if bare or np.sum(np.clip(sharper[part], -_FAINT_EDGE, _FAINT_EDGE)) > 0:
             cover |= part
     body = _shaped(solid | (_shaped(marked, cv2.MORPH_OPEN, 7) > 0), cv2.MORPH_OPEN, 3) > 0
     for part in _reaching(body & inside, rim, _SMALLEST_HAND):

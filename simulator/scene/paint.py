@@ -33,6 +33,7 @@ class Sprite(NamedTuple):
     colour: Floats
     """Already multiplied by `cover`."""
     cover: Floats
+    raised: bool = False
 
 
 def _look_up(texture: Floats, face: NDArray[Any], u: Floats, v: Floats, rows: int) -> Floats:
@@ -103,12 +104,24 @@ def sprite(solid: Solid, view: View, lamp: Lamp) -> Sprite | None:
     else:
         smooth = cv2.GaussianBlur(traced, (3, 3), 0.55)
     layers = np.asarray(smooth, np.float32)
-    return Sprite(np.s_[top:bottom, left:right], layers[..., :3], layers[..., 3:])
+    return Sprite(np.s_[top:bottom, left:right], layers[..., :3], layers[..., 3:], solid.raised)
 
 
 def lay(canvas: Floats, die: Sprite, opacity: float = 1.0) -> None:
     """Paint a sprite on the canvas."""
+    if die.raised:
+        _shade_beneath(canvas, die)
     canvas[die.place] = canvas[die.place] * (1 - opacity * die.cover) + opacity * die.colour
+
+
+def _shade_beneath(canvas: Floats, die: Sprite) -> None:
+    """A die keeps the room's light from the one that it lies on."""
+    mask = np.zeros((*canvas.shape[:2], 1), np.float32)
+    mask[die.place] = die.cover
+    reach = len(die.cover) // 5 + 1
+    rows, columns = (slice(max(0, side.start - reach), side.stop + reach) for side in die.place)
+    near = np.asarray(cv2.blur(mask[rows, columns], (reach, reach)), np.float32)
+    canvas[rows, columns] *= 1 - 0.6 * near[..., None]
 
 
 def far_to_near(solids: Sequence[Solid], view: View) -> list[int]:
@@ -116,8 +129,7 @@ def far_to_near(solids: Sequence[Solid], view: View) -> list[int]:
 
     def depth(index: int) -> tuple[bool, float]:
         solid = solids[index]
-        raised = bool(solid.centre[2] > 1.6 * solid.half_mm)
-        return raised, -float(np.linalg.norm((solid.centre - view.eye)[:2]))
+        return solid.raised, -float(np.linalg.norm((solid.centre - view.eye)[:2]))
 
     return sorted(range(len(solids)), key=depth)
 

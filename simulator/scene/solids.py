@@ -44,6 +44,11 @@ class Solid:
     planes: Floats | None = None
     """The face normals of a die that is not a cube."""
 
+    @property
+    def raised(self) -> bool:
+        """Whether it lies on another die, and not on the floor."""
+        return bool(self.centre[2] > 1.6 * self.half_mm)
+
     def outline(self, scale: float = 1.0) -> Floats:
         """Points whose hull holds the die."""
         corners = _CUBE_CORNERS * (1.0 if self.planes is None else 1.3)

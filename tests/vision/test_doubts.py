@@ -95,6 +95,12 @@ def test_no_dice_is_no_answer_where_none_could_be_seen(shape, why):
     assert why in reading.doubts[0]
 
 
+@pytest.mark.parametrize("face", [1, 6])
+def test_a_square_tray_with_a_die_in_its_middle_is_not_a_big_one(face):
+    (die,) = read_dice(draw_tray([replace(ODD, face=face)])).dice
+    assert (die.face, die.colour, die.sure) == (face, "white", True)
+
+
 def test_more_than_sixty_dice():
     grid = [
         LyingDie(1 + (x + y) % 6, "red", 16, 20 + 22 * x, 20 + 22 * y, 0)

@@ -44,6 +44,7 @@ FORMS = {
     "16-bit grey": lambda: cv2.imencode(".png", DEEP[..., 1] * 257)[1].tobytes(),
     "12 bits in 16": lambda: cv2.imencode(".png", DEEP[..., 1] * 16)[1].tobytes(),
     "webp": lambda: saved(IMAGE, "WEBP", quality=90),
+    "turned tiff": lambda: saved(IMAGE.rotate(90, expand=True), "TIFF", tiffinfo={0x0112: 6}),
     "tiff": lambda: saved(IMAGE, "TIFF"),
     **{
         f"exif {orientation}": lambda o=orientation, how=how: turned(o, Image.Transpose[how])
