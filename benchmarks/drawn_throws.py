@@ -1,6 +1,6 @@
 """Counts the hand throws missed, late and invented over many drawn tables.
 
-    python benchmarks/drawn_throws.py [--tables 40] [--seed 1000]
+    python benchmarks/drawn_throws.py [--tables 20] [--seed 1000]
 
 The faces come from the drawing, not the reader, so this measures the watcher alone.
 """
@@ -16,7 +16,7 @@ from fakes.footage import Film, evening, judge
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--tables", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
 

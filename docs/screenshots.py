@@ -11,7 +11,7 @@ from pathlib import Path
 from fakes.evening import served
 from fakes.person import fill_in, press, throw
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 from dicetower.simulator import Simulator
 from dicetower.table import Declaration, Table
@@ -28,7 +28,7 @@ class Room:
 def shot(page: Page) -> Image.Image:
     page.mouse.move(0, 0)
     page.evaluate("document.activeElement.blur()")
-    page.wait_for_timeout(1500)
+    page.wait_for_timeout(4000)
     return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
 
@@ -38,31 +38,29 @@ def keep(name: str, *shots: Image.Image) -> None:
     for place, each in enumerate(shots):
         sheet.paste(each, (place * (width + 12), 0))
     sheet.thumbnail((1280, 1280), Image.Resampling.LANCZOS)
-    if name.endswith(".png"):
-        sheet = sheet.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=8)
-    sheet.save(IMAGES / name, optimize=True, quality=85)
+    sheet.save(IMAGES / name, optimize=True, quality=85, subsampling=0)
 
 
 def play(room: Room, tv: Page, phone: Page) -> None:
     with room.table.changing():
-        ada, *_ = (room.table.seating.seat(name) for name in ("Ada", "Bram", "Cleo"))
+        ranger, *_ = (room.table.seating.seat(name) for name in ("Ranger", "Thief", "Mage"))
         for saved in (
             Declaration(label="Longbow", mechanic="edge", options=LONGBOW),
             Declaration(label="Sneak", mechanic="highest", options={"pool": 3}),
         ):
-            room.table.seating.save_roll(ada.id, saved)
-    press(tv, "Bram")
+            room.table.seating.save_roll(ranger.id, saved)
+    press(tv, "Thief")
     fill_in(tv, "Sixes", Dice=12)
     throw(room, tv, "Roll")
-    press(tv, "Cleo")
+    press(tv, "Mage")
     fill_in(tv, "Advantage", Flanking=True)
     throw(room, tv, "Roll", [6, 5, 4])
     for page in (tv, phone):
-        press(page, "Ada")
+        press(page, "Ranger")
     throw(room, phone, "Sneak", [5, 2, 2])
     fill_in(tv, "Edge dice", Check_dice=3, Edge_dice=2, Edge_colour="red")
     throw(room, phone, "Longbow", [6, 5, 2, 6, 3])
-    keep("display.png", shot(tv))
+    keep("display.jpg", shot(tv))
     phones = [shot(phone)]
 
     fill_in(phone, "Precision", Dice=4, Skill=5, Goals="quick=3,1\nquiet=1,4")
@@ -77,8 +75,8 @@ def play(room: Room, tv: Page, phone: Page) -> None:
 
     for _ in range(10):  # until the reader doubts one
         room.sim.faults.cocked = room.sim.faults.stubborn = 1
-        room.table.roll(Declaration(player="Ada", options={"dice": 6}), throw=True)
-        phone.wait_for_timeout(4000)
+        room.table.roll(Declaration(player="Ranger", options={"dice": 6}), throw=True)
+        phone.wait_for_timeout(8000)
         if phone.locator(".die.doubt").count():
             break
     phone.locator(".die.doubt").first.click()
@@ -86,6 +84,7 @@ def play(room: Room, tv: Page, phone: Page) -> None:
 
 
 def main() -> None:
+    expect.set_options(timeout=60_000)
     sim = Simulator(seed=4)
     with (
         tempfile.TemporaryDirectory() as folder,

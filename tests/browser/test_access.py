@@ -37,7 +37,7 @@ def test_axe_finds_nothing_serious_in_play(room, monkeypatch, path, size):
     room.sim.faults.cocked = room.sim.faults.stubborn = 1
     room.table.roll(Declaration(options={"dice": 5}, player="W" * 60), throw=True)
     expect(page.locator(".die.doubt")).to_be_visible()
-    room.table.roll(Declaration(options={"dice": 2}, player="Bo"))
+    room.table.roll(Declaration(options={"dice": 2}, player="Thief"))
     press(page, "Stop")
     expect(page.get_by_role("alert")).to_be_visible()
     check(page)

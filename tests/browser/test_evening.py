@@ -68,12 +68,12 @@ def test_a_doubt_is_pointed_out_and_settled_by_keyboard_while_others_queue(room,
     fill_in(page, "Sixes", Dice=3)
     page.get_by_label("Dice", exact=True).press("Enter")
     expect(page.locator("#photo .marker.doubt")).to_have_count(1)
-    room.table.roll(Declaration(options={"dice": 2}, player="Bo"))
-    expect(page.locator("#line")).to_contain_text("NextBo")
+    room.table.roll(Declaration(options={"dice": 2}, player="Thief"))
+    expect(page.locator("#line")).to_contain_text("NextThief")
     page.locator(".die.doubt").press("Enter")
     page.get_by_role("dialog").get_by_role("button", name="6").press("Enter")
     expect(page.locator("#announcer")).to_contain_text("1 success")
-    expect(page.locator("#line")).to_contain_text("Has the trayBo")
+    expect(page.locator("#line")).to_contain_text("Has the trayThief")
     expect(headline(page)).to_have_text("1 success")
 
 

@@ -107,21 +107,21 @@ def test_the_ring_goes_round_and_has_its_study(room):
 
 def test_a_horde_falls_its_damage_is_shared_and_armour_wears(room):
     with room.table.changing():
-        for name in ("Ada", "Bo"):
+        for name in ("Ranger", "Thief"):
             room.table.seating.seat(name)
     page = room.open("/remote")
-    press(page, "Ada")
+    press(page, "Ranger")
     fill_in(page, "Horde", Pool=2, Members="3x1,2", Damage_per_hit=2)
     throw(room, page, "Roll", [6, 6])
     expect(page.locator(".piece .token.gone")).to_have_count(2)
     throw(room, page, "Roll", [1, 2])
     press(page, "End the round")
-    press(page, "Ada takes 1")
-    expect(page.locator(".explanation")).to_contain_text("Ada takes 1 and Bo takes 1")
+    press(page, "Ranger takes 1")
+    expect(page.locator(".explanation")).to_contain_text("Ranger takes 1 and Thief takes 1")
 
     fill_in(page, "Armour", Rating=3)
     throw(room, page, "Roll", [6, 1, 2])
-    armour = page.get_by_role("region", name="Armour: Ada")
+    armour = page.get_by_role("region", name="Armour: Ranger")
     expect(armour).to_contain_text("2 of 3")
     press(armour, "Repair")
     expect(armour).to_contain_text("3 of 3")

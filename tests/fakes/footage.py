@@ -38,7 +38,7 @@ class Film:
         rng = self.rng = np.random.default_rng(seed)
         self.size = [(320, 240), (384, 216), (200, 400)][rng.integers(3)]
         self.width = rng.uniform(11, 30)
-        self.fps = rng.choice([10, 15, 30])
+        self.fps = int(rng.choice([10, 15, 30]))
         self.noise = rng.uniform(0.5, 5)
         self.flicker = rng.choice([0, 0.04])
         self.wobble = rng.choice([0, 0, 0.3])

@@ -1,5 +1,6 @@
 import os
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from dicetower.cli.sources import open_rig
 from dicetower.firmware import CameraFault, HardwareMissing, pi_camera
 from dicetower.firmware.pi_camera import PiCamera
 from dicetower.firmware.settings import CameraSettings
+from dicetower.ledger import Ledger
 from dicetower.simulator.scene import LyingDie, draw_tray
+from dicetower.table.tray import Tray
 from dicetower.vision import decode_photo, encode_jpeg, read_dice
 from dicetower.vision.watch import Watcher
 
@@ -197,3 +200,13 @@ def test_an_import_that_dies_names_the_fix_and_nothing_is_simulated(
     failing_import("picamera2", line)
     with pytest.raises(HardwareMissing, match=advice):
         open_rig(data=pi.data)
+
+
+def test_play_throws_and_reads_on_the_pi_rig(pi):
+    before, after = draw_tray(CORNERS[:2]), draw_tray(CORNERS[2:])
+    pi.camera.scene = lambda time: after if pi.lgpio.angle > 300 else before
+    with open_rig(data=pi.data) as rig, closing(Ledger(pi.data)) as ledger:
+        with closing(Tray(rig, ledger)) as tray:
+            look = tray.throw()
+        assert sorted(die.face for die in look.reading.dice) == [4, 5]
+        assert (look.unchanged, pi.lgpio.levels[ENABLE]) == (False, 0)

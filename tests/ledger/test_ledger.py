@@ -72,14 +72,20 @@ def test_changes_come_once_each_in_the_order_they_were_made(ledger):
 
 
 def test_history_pages_and_filters(ledger):
-    for player, run in [("Ada", None), ("Bo", None), ("Ada", None), ("", 1), ("Ada", None)]:
+    for player, run in [
+        ("Ranger", None),
+        ("Thief", None),
+        ("Ranger", None),
+        ("", 1),
+        ("Ranger", None),
+    ]:
         ledger.rolls.save(a_roll(player=player, run=run))
 
     def ids(**asked):
         return [roll.id for roll in ledger.rolls.history(**asked)]
 
     assert ids(limit=2) == [5, 3]
-    assert ids(limit=9, before=5, player="Ada") == [3, 1]
+    assert ids(limit=9, before=5, player="Ranger") == [3, 1]
     assert ids(limit=9, mechanic="edge") == []
     assert ids(limit=9, run=1) == [4]
 
@@ -129,24 +135,27 @@ def test_one_table_at_a_time_but_guests_may_look(ledger):
 
 def test_players_and_their_saved_rolls_last(tmp_path):
     with Ledger(tmp_path) as ledger:
-        for name in ["Ada'); --", "Bo", "Bo"]:
+        for name in ["Ranger'); --", "Thief", "Thief"]:
             ledger.players.add(name)
         ledger.players.save_roll(1, "Bow", "sixes", {"dice": 3})
         ledger.players.save_roll(1, "Bow", "sixes", {"dice": 4})
     with Ledger(tmp_path) as ledger:
-        ada, bo = ledger.players.all()
-    assert (ada.name, [saved.options for saved in ada.saved]) == ("Ada'); --", [{"dice": 4}])
-    assert (bo.name, bo.saved) == ("Bo", ())
+        ranger, thief = ledger.players.all()
+    assert (ranger.name, [saved.options for saved in ranger.saved]) == (
+        "Ranger'); --",
+        [{"dice": 4}],
+    )
+    assert (thief.name, thief.saved) == ("Thief", ())
 
 
 def test_an_old_log_is_upgraded_whole_or_not_at_all(tmp_path):
     with Ledger(tmp_path) as ledger:
-        ledger.rolls.save(a_roll(player="Ada"))
+        ledger.rolls.save(a_roll(player="Ranger"))
     step = "ALTER TABLE rolls ADD COLUMN mood TEXT DEFAULT 'calm'"
     with pytest.raises(sqlite3.OperationalError):
         Database(tmp_path / LOG_NAME, [*STEPS, f"{step}; nonsense"])
     with closing(Database(tmp_path / LOG_NAME, [*STEPS, step])) as later, later.reading() as db:
-        assert tuple(db.execute("SELECT player, mood FROM rolls").fetchone()) == ("Ada", "calm")
+        assert tuple(db.execute("SELECT player, mood FROM rolls").fetchone()) == ("Ranger", "calm")
     with pytest.raises(LedgerError, match="newer dicetower"):
         Ledger(tmp_path)
 

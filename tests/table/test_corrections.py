@@ -17,11 +17,11 @@ def reface(evening, roll, place, face, throw=0):
 
 
 def rating(evening):
-    return evening.pieces()["armour:Ada"].value["rating"]
+    return evening.pieces()["armour:Ranger"].value["rating"]
 
 
 def test_a_correction_changes_the_score_and_the_state_and_keeps_the_first_reading(evening):
-    roll = evening.roll("armour", faces=[6, 2, 3], rating=3, damage=2, player="Ada")
+    roll = evening.roll("armour", faces=[6, 2, 3], rating=3, damage=2, player="Ranger")
     assert rating(evening) == 2
     roll = reface(evening, roll, 1, 6)
     die = evening.ledger.rolls.get(roll.id).throws[0].dice[1]
@@ -33,18 +33,18 @@ def test_a_correction_changes_the_score_and_the_state_and_keeps_the_first_readin
 
 
 def test_correcting_an_older_roll_asks_the_table_to_adjust(evening):
-    older = evening.typed("armour", [6, 2, 3], rating=3, player="Ada")
-    evening.typed("armour", [1, 1], player="Ada")
+    older = evening.typed("armour", [6, 2, 3], rating=3, player="Ranger")
+    evening.typed("armour", [1, 1], player="Ranger")
     reface(evening, older, 0, 1)
     assert rating(evening) == 2
-    assert "Now: Armour rating 3 of 3." in evening.pieces()["armour:Ada"].notice
-    evening.game.adjust("armour:Ada", {"rating": 3, "full": 3})
-    assert (rating(evening), evening.pieces()["armour:Ada"].notice) == (3, None)
+    assert "Now: Armour rating 3 of 3." in evening.pieces()["armour:Ranger"].notice
+    evening.game.adjust("armour:Ranger", {"rating": 3, "full": 3})
+    assert (rating(evening), evening.pieces()["armour:Ranger"].notice) == (3, None)
 
 
 def test_a_correction_leaves_a_persons_own_adjustment_standing(evening):
-    roll = evening.typed("armour", [6, 6, 3], rating=3, damage=2, player="Ada")
-    evening.game.adjust("armour:Ada", {"rating": 5, "full": 5})
+    roll = evening.typed("armour", [6, 6, 3], rating=3, damage=2, player="Ranger")
+    evening.game.adjust("armour:Ranger", {"rating": 5, "full": 5})
     reface(evening, roll, 0, 1)
     assert rating(evening) == 5
 
@@ -73,7 +73,7 @@ def test_a_queued_roll_plays_on_the_state_as_it_stands_in_its_turn(evening):
 def test_a_correction_can_reopen_a_roll_or_leave_later_dice_unused(evening):
     roll = evening.typed("attack", [4, 1], attacks=2)
     roll = evening.game.type_faces(roll.id, [5])
-    waiting = evening.declare(dice=2, player="Bo")
+    waiting = evening.declare(dice=2, player="Thief")
     reopened = reface(evening, roll, 1, 6)
     assert (reopened.state, reopened.shown["needs"]["dice"]) == ("waiting", 1)
     assert evening.table.status().line == (waiting.id, roll.id)

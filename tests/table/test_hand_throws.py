@@ -33,14 +33,14 @@ def test_handling_dice_is_no_roll_and_the_same_faces_twice_are_two(webcam):
 
 
 def test_a_hand_throw_goes_to_the_holder_or_else_the_selected_roll(webcam):
-    webcam.table.seating.arrange({"selected": Declaration(mechanic="arkham", player="Bo")})
-    held = webcam.declare(dice=2, player="Ada", throw=True)
+    webcam.table.seating.arrange({"selected": Declaration(mechanic="arkham", player="Thief")})
+    held = webcam.declare(dice=2, player="Ranger", throw=True)
     with pytest.raises(NotNow, match="no motor"):
         webcam.table.move(held.id, "throw")
     throw(webcam, [5, 6])
     throw(webcam, [5, 6])
     scores = [(roll.player, roll.outcome["successes"]) for roll in webcam.rolls()]
-    assert (scores, webcam.sim.turns) == ([("Ada", 1), ("Bo", 2)], 0)
+    assert (scores, webcam.sim.turns) == ([("Ranger", 1), ("Thief", 2)], 0)
 
 
 def test_a_new_hand_throw_replaces_a_doubted_one(webcam):

@@ -90,7 +90,7 @@ def test_a_cocked_die_gets_a_nod_before_any_result(evening):
 @pytest.fixture
 def doubted(evening):
     evening.sim.faults.cocked = evening.sim.faults.stubborn = 1
-    roll = evening.roll(dice=3, player="Ada")
+    roll = evening.roll(dice=3, player="Ranger")
     assert (roll.state, roll.outcome, evening.sim.nods) == ("checking", None, 1)
     return roll
 
@@ -112,13 +112,13 @@ def test_a_doubt_is_fixed_with_a_nod_or_a_new_throw(evening, doubted, move, stat
 
 
 def test_a_doubt_holds_the_tray_against_other_players_only(evening, doubted):
-    own = evening.roll(dice=2, player="Ada")
+    own = evening.roll(dice=2, player="Ranger")
     assert (own.state, evening.table.get(doubted.id).state) == ("done", "checking")
     with pytest.raises(NotNow, match="left the tray"):
         evening.table.move(doubted.id, "nod")
     evening.sim.faults.cocked = evening.sim.faults.stubborn = 1
-    evening.roll(dice=3, player="Ada")
-    other = evening.declare(dice=2, player="Bo", throw=True)
+    evening.roll(dice=3, player="Ranger")
+    other = evening.declare(dice=2, player="Thief", throw=True)
     evening.wait(2.5)
     assert (evening.table.get(other.id).state, evening.sim.turns) == ("waiting", 3)
 
@@ -144,8 +144,8 @@ def test_a_missed_die_is_added_and_an_extra_one_set_aside(evening):
 
 
 def test_rolls_take_the_tray_in_turn(evening):
-    first = evening.declare(dice=2, player="Ada")
-    second = evening.declare(dice=3, player="Bo", throw=True)
+    first = evening.declare(dice=2, player="Ranger")
+    second = evening.declare(dice=3, player="Thief", throw=True)
     evening.wait(2.5)
     assert (evening.table.status().line, evening.sim.turns) == ((first.id, second.id), 0)
     evening.move(first)
@@ -155,8 +155,8 @@ def test_rolls_take_the_tray_in_turn(evening):
 def test_a_queued_roll_never_throws_the_last_players_dice(evening):
     evening.restart(load=None)
     evening.sim.load([DiceAsked(2)])
-    evening.declare(dice=2, player="Ada", throw=True)
-    second = evening.finish(evening.declare(dice=3, player="Bo", throw=True))
+    evening.declare(dice=2, player="Ranger", throw=True)
+    second = evening.finish(evening.declare(dice=3, player="Thief", throw=True))
     assert (second.state, evening.sim.turns) == ("waiting", 1)
     assert "Put your dice in the tray" in second.reason
 
@@ -206,8 +206,8 @@ def test_other_dice_than_d6_are_typed(evening):
 
 
 def test_a_choice_and_the_line_survive_a_restart(evening):
-    roll = evening.typed("precision", [6, 5, 3, 2], dice=4, skill=5, player="Ada")
-    second = evening.declare(dice=2, player="Bo")
+    roll = evening.typed("precision", [6, 5, 3, 2], dice=4, skill=5, player="Ranger")
+    second = evening.declare(dice=2, player="Thief")
     evening.restart()
     assert evening.table.status().line == (roll.id, second.id)
     with pytest.raises(BadInput, match="not on offer"):

@@ -21,8 +21,8 @@ def troubles(evening):
 
 
 def test_nothing_moves_at_start_up(evening):
-    evening.declare(dice=2, player="Ada")
-    evening.declare(dice=2, player="Bo", throw=True)
+    evening.declare(dice=2, player="Ranger")
+    evening.declare(dice=2, player="Thief", throw=True)
     evening.restart()
     evening.game.void(1)
     evening.wait(2.5)
@@ -63,8 +63,8 @@ def test_stop_works_in_mid_turn_and_reset_moves_nothing(evening):
         powered.append(sim.motor_on)
 
     soon(evening, 1.2, stop)
-    first = evening.declare(dice=2, player="Ada", throw=True)
-    queued = evening.declare(dice=2, player="Bo", throw=True)
+    first = evening.declare(dice=2, player="Ranger", throw=True)
+    queued = evening.declare(dice=2, player="Thief", throw=True)
     first = evening.finish(first)
     assert (powered, first.state, troubles(evening)) == ([True, False], "failed", ["tower"])
     with pytest.raises(NotNow, match="press Reset"):

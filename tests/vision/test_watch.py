@@ -26,7 +26,7 @@ def frame_of(film):
     return next(film.wait())[0]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 1003])  # the last two have a hand of the table's hue
 def test_an_evening_on_any_table_gives_its_five_throws_in_time(seed):
     film = Film(seed, fps=10)
     waits, false = judge(film, evening(film))
