@@ -15,6 +15,7 @@ from torch import nn
 from dicetower.vision.networks import CROP_PX, POSTURE_PX
 
 from . import face, locator, posture
+from .adopt import adopt
 from .examples import draw_rigs, draw_scenes, load_photos, load_scenes
 from .fitting import Pile, export, fit
 from .labels import Example
@@ -74,6 +75,14 @@ class Workshop:
     def rigs(self, count: int) -> None:
         draw_rigs(self.work, self.options.seed, count, self.options.jobs)
 
+    def adopt(self) -> None:
+        pile = Pile(load_scenes(self.work), [])
+        for name, (build, losses) in _NETWORKS.items():
+            network = build()
+            batch = partial(losses, network, pile, self.rng)
+            adopt(network, self.options.out / f"{name}.onnx", batch)
+            torch.save(network.state_dict(), self.work / f"{name}.pt")
+
     def warm_up(self, steps: int) -> None:
         self._fit("face", Pile(load_scenes(self.work), []), steps)
 
@@ -87,7 +96,7 @@ class Workshop:
         self._fit("locator", self._pile(), steps)
 
     def posture(self, steps: int) -> None:
-        self._fit("posture", replace(self._pile(), real_share=0.12), steps)
+        self._fit("posture", replace(self._pile(), real_share=0.2), steps)
 
     def mine(self) -> None:
         network, pile = self._trained("locator"), self._pile()
@@ -124,7 +133,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=3e-3, help="the peak learning rate")
     parser.add_argument("--jobs", type=int, default=2, help="the cores to use")
     options = parser.parse_args()
-    known = {stage.partition("=")[0]: "=" in stage for stage in RECIPE}
+    known = {stage.partition("=")[0]: "=" in stage for stage in [*RECIPE, "adopt"]}
     stages = [stage.partition("=") for stage in options.stages]
     for name, _, amount in stages:
         if known.get(name) != amount.isdigit():

@@ -90,9 +90,9 @@ def draw_rigs(work: Path, seed: int, count: int, jobs: int) -> None:
 def load_scenes(work: Path) -> list[Example]:
     scenes = []
     for file in sorted(work.glob("labels-*.npz")):
-        pictures = np.load(work / f"{file.stem.replace('labels', 'pictures')}.npy")
+        pictures = np.load(work / f"{file.stem.replace('labels', 'pictures')}.npy", "r")
         with np.load(file) as labels:
-            batch = [Example(p, labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
+            batch = [Example(np.asarray(p), labels[f"arr_{n}"]) for n, p in enumerate(pictures)]
         # Rigs are few, and are dealt twice as often.
         scenes += batch * (2 if int(file.stem[-3:]) >= _FIRST_RIG else 1)
     return scenes

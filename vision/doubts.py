@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .faces import SYMBOL
 from .search import SMALLEST_DIE_PX, Find
+from .stacks import stacked
 from .tilt import Level, tilts_deg
 
 _PIP_REACH = 0.27
@@ -23,7 +24,7 @@ def _cut_off(find: Find, size: tuple[int, int]) -> bool:
     return min(spot.x, spot.y, size[0] - 1 - spot.x, size[1] - 1 - spot.y) < reach
 
 
-def _reason(find: Find, size: tuple[int, int], cocked: bool) -> str | None:
+def _reason(find: Find, size: tuple[int, int], cocked: bool, on_top: bool) -> str | None:
     face = find.face
     if face.presence < 0.5:
         return "Something here looks a little like a die."
@@ -34,7 +35,7 @@ def _reason(find: Find, size: tuple[int, int], cocked: bool) -> str | None:
         return "It is blurred: still moving, or out of focus."
     if covered > 0.5:
         return "Something covers part of it."
-    if find.posture.stacked > 0.7:
+    if on_top:
         return "It seems to lie on top of another die."
     if face.kind == SYMBOL:
         return "Its face shows a logo or a numeral, not pips."
@@ -52,4 +53,7 @@ def _reason(find: Find, size: tuple[int, int], cocked: bool) -> str | None:
 def reasons(finds: Sequence[Find], size: tuple[int, int], level: Level | None) -> list[str | None]:
     """For each die, why it is unsure, or None."""
     tilts, limit = tilts_deg(finds, size, level)
-    return [_reason(find, size, tilt > limit) for find, tilt in zip(finds, tilts, strict=True)]
+    return [
+        _reason(find, size, tilt > limit, on_top)
+        for find, tilt, on_top in zip(finds, tilts, stacked(finds), strict=True)
+    ]

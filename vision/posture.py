@@ -15,12 +15,12 @@ class Posture(NamedTuple):
     """How one die lies."""
 
     stacked: float
-    """The chance that it is on top of another."""
+    """The log odds that it is on top of another."""
     lean: tuple[float, float]
     """Its normal as the camera sees it. The length is the sine of its tilt."""
 
 
-FLAT = Posture(0.0, (0.0, 0.0))
+FLAT = Posture(-10.0, (0.0, 0.0))
 
 
 def postures(pyramid: Pyramid, faces: Sequence[Face]) -> list[Posture]:
@@ -34,7 +34,7 @@ def postures(pyramid: Pyramid, faces: Sequence[Face]) -> list[Posture]:
         for face, turn in zip(faces, turns, strict=True)
     ]
     answer = networks.run("posture", networks.face_input(crops))
-    stacked = 0.5 + 0.5 * np.tanh(answer[:, 0] / 2)
+    stacked = answer[:, 0]
     # Two networks' errors partly cancel.
     leans = (np.einsum("nij,nj->ni", turns, answer[:, 1:]) * 2 + [face.lean for face in faces]) / 3
     return [Posture(p, (x, y)) for p, (x, y) in zip(stacked.tolist(), leans.tolist(), strict=True)]
