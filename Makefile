@@ -13,7 +13,7 @@ SOURCE := $(if $(filter --replay% --webcam%,$(ARGS)),,--simulate)
 CONSTRAINTS := constraints.txt
 endif
 
-.PHONY: run test lint
+.PHONY: run test lint hardware hardware-test
 
 run: $(VENV)/.run
 	$(BIN)/dicetower serve $(SOURCE) $(ARGS)
@@ -27,6 +27,12 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/pyright --pythonpath $(BIN)/python
 	$(BIN)/lint-imports
 
+hardware: $(VENV)/.hardware
+	$(BIN)/python -m hardware
+
+hardware-test: $(VENV)/.hardware
+	$(BIN)/python -m pytest hardware/tests $(ARGS)
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dicetower needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV_FLAGS) $(VENV)
@@ -39,6 +45,6 @@ $(VENV)/.run: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(BIN)/pip install --quiet --prefer-binary --disable-pip-version-check -c $(CONSTRAINTS) -e .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
+$(VENV)/.test $(VENV)/.lint $(VENV)/.hardware: $(VENV)/.%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
 	$(BIN)/pip install --quiet --prefer-binary --disable-pip-version-check -c $(CONSTRAINTS) -e '.[$*]'
 	@touch $@ $(VENV)/.run

@@ -6,17 +6,17 @@ one raises the tray.
 
 from dataclasses import dataclass
 
-TRAY_LENGTH_MM = 200.0
+TRAY_LENGTH_MM = 166.0
 TRAY_WIDTH_MM = 200.0
 TRAY_WALL_MM = 75.0
-TOWER_DEPTH_MM = 90.0
-TOWER_HEIGHT_MM = 210.0
-PIVOT_MM = (18.0, 87.0)
+TOWER_DEPTH_MM = 86.0
+TOWER_HEIGHT_MM = 188.0
+PIVOT_MM = (22.0, 78.0)
 
-CAMERA_HEIGHT_MM = 330.0
+CAMERA_HEIGHT_MM = 266.0
 """Above the centre of the tray's floor."""
 CAMERA_FOV_DEG = (66.0, 41.0)
-"""Across and down the picture, for a Camera Module 3."""
+"""Across and down the picture, for a Camera Module 3. Across is along the axle."""
 
 MOTOR_STEPS_PER_TURN = 200
 MICROSTEPS = 8
@@ -27,7 +27,7 @@ MAX_STEPS_PER_S = 10_000
 HOME_FLAG_DEG = 3.0
 """The width of the flag that blocks the home sensor, centred on home."""
 TURN_DEG_PER_S = 150.0
-NOD_DEG = 35.0
+NOD_DEG = 38.0
 PEAK_TILT_DEG_PER_S = 115.0
 """No eased leg is faster than this, even at the deepest nod allowed."""
 HOMING_DEG_PER_S = 45.0
@@ -96,15 +96,23 @@ def throw_move(turn_deg_per_s: float = TURN_DEG_PER_S) -> Move:
     )
 
 
+def _lift_and_level(tilt_deg: float) -> tuple[Leg, ...]:
+    """A dip leaves dice leaning on the far wall. A lift too slight to slide them topples those."""
+    return (
+        Leg(tilt_deg * 0.53, 0.9),
+        Leg(-2 * CREEP_DEG, 0.45),
+        Leg(-CREEP_DEG, 0.25, CREEP_DEG_PER_S),
+    )
+
+
 def nod_move(tilt_deg: float = NOD_DEG) -> Move:
     """Dip the tray and return, so that cocked and stacked dice slide flat."""
-    return Move("nod", (Leg(-tilt_deg, 0.6), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S)))
+    return Move("nod", (Leg(-tilt_deg, 0.6), *_lift_and_level(tilt_deg)))
 
 
 def rock_move(tilt_deg: float = NOD_DEG) -> Move:
-    """Raise the tray, dip it and return, to free what a nod does not."""
-    legs = (Leg(tilt_deg, 0.6), Leg(-tilt_deg, 1.2), Leg(-CREEP_DEG, 0.6, CREEP_DEG_PER_S))
-    return Move("rock", legs)
+    """Raise the tray before dipping it, to free what a nod does not."""
+    return Move("rock", (Leg(tilt_deg, 0.6), Leg(-tilt_deg, 1.2), *_lift_and_level(tilt_deg)))
 
 
 THROW = throw_move()

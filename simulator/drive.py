@@ -102,6 +102,8 @@ class Drive:
             self._catch_up()
             if value != self.outputs[name]:
                 self.outputs[name] = value
+                if name == "enable":  # the lift that ends a nod is not the start of a rock
+                    self._raised = False
                 self.history.append(PinChange(self._time, name, value))
 
     def _sensor_level(self) -> bool:

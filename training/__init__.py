@@ -1,1 +1,1 @@
-"""Rebuilds the reader's two networks. See docs/training.md."""
+"""Rebuilds the reader's networks. See docs/training.md."""

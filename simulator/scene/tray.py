@@ -39,6 +39,7 @@ def _view(size: tuple[int, int], tower_deg: float = 0.0) -> View:
     half_view = np.tan(np.radians(geometry.CAMERA_FOV_DEG) / 2)
     focal_px = float((np.array(size) / 2 / half_view).min())
     view = View.overhead((_LENGTH / 2, _WIDTH / 2, geometry.CAMERA_HEIGHT_MM), focal_px, size)
+    view = view.turned(turn((0, 0, 1), 90), view.eye)
     pivot_x, pivot_z = geometry.PIVOT_MM
     return view.turned(turn((0, 1, 0), tower_deg), (pivot_x, 0, pivot_z))
 

@@ -1,0 +1,1 @@
+"""The tower itself: CAD, wiring and a physics check. See docs/hardware.md."""

@@ -1,0 +1,98 @@
+"""What a computer can check of the geometry, measured on the meshes that are printed."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from manifold3d import Manifold, Mesh, OpType
+
+from dicetower.firmware import geometry
+
+from .cad import sizes
+from .cad.assembly import Part
+from .cad.sizes import AXLE_X, AXLE_Z, LENS_X, LENS_Z
+from .physics import DIE_MM
+
+_TOUCHING_MM3 = 0.5
+"""Meshes of faces that only touch can overlap by this much."""
+_GUARDS = (("belt-guard", "motor-mount"), ("sensor-holder",))
+
+
+def solid(parts: Iterable[Part]) -> Manifold:
+    meshes = (Mesh(np.float32(p.mesh.vertices), np.uint32(p.mesh.faces)) for p in parts)
+    solids = list(map(Manifold, meshes))
+    if any(each.is_empty() for each in solids):
+        raise ValueError("A part's mesh is not closed, so it cannot be checked.")
+    return Manifold.batch_boolean(solids, OpType.Add)
+
+
+def _turned(body: Manifold, degrees: float) -> Manifold:
+    about = np.array([AXLE_X, 0, AXLE_Z])
+    return body.translate(-about).rotate((0, -degrees, 0)).translate(about)
+
+
+def _table() -> Manifold:
+    return Manifold.cube((1000, 1000, 10)).translate((-500, -500, sizes.TABLE - 10))
+
+
+def print_faults(part: Part) -> list[str]:
+    mesh = part.on_the_bed()
+    on_bed = mesh.area_faces[(mesh.triangles[..., 2] < 0.01).all(1)].sum()
+    faults = {
+        "is not watertight": not mesh.is_volume,
+        "is in pieces": mesh.body_count != 1,
+        "does not fit the bed": mesh.extents.max() > sizes.BED,
+        "has no flat face on the bed": on_bed < 300,
+    }
+    return [f"{part.name} {fault}" for fault, found in faults.items() if found]
+
+
+def overlaps(parts: Sequence[Part]) -> list[tuple[str, str]]:
+    """The pairs that take up the same room with the tray level."""
+    solids = [(part.name, solid([part])) for part in parts]
+    pairs = itertools.combinations(solids, 2)
+    return [(a, b) for (a, one), (b, other) in pairs if (one ^ other).volume() > _TOUCHING_MM3]
+
+
+def collisions(parts: Sequence[Part], step_deg: int = 3) -> list[int]:
+    """The angles at which something that turns hits something that does not."""
+    body = solid(part for part in parts if part.turns)
+    fixed = solid(part for part in parts if not part.turns) + _table()
+    angles = range(0, 360, step_deg)
+    return [deg for deg in angles if (_turned(body, deg) ^ fixed).volume() > _TOUCHING_MM3]
+
+
+def finger_room(parts: Sequence[Part], step_deg: int = 3) -> float:
+    """The least gap in a turn, leaving out the round hubs and whatever a guard encloses."""
+    body = solid(part for part in parts if part.turns)
+    round_hub = Manifold.cylinder(200, sizes.BOSS_RADIUS + 0.1, quality=64)
+    round_hub = round_hub.rotate((-90, 0, 0)).translate((AXLE_X, sizes.HUB + 0.01, AXLE_Z))
+    body = body - round_hub - round_hub.mirror((0, 1, 0))
+    for names in _GUARDS:
+        if guard := [part for part in parts if part.name in names]:
+            body -= solid(guard).hull()
+    fixed = solid(part for part in parts if not part.turns) + _table()
+    reach = sizes.FINGER_ROOM + 2
+    body, fixed = body.simplify(0.05), fixed.simplify(0.05)
+    return min(_turned(body, deg).min_gap(fixed, reach) for deg in range(0, 360, step_deg))
+
+
+def view_faults(parts: Sequence[Part], floor_z: float, tray: tuple[float, float]) -> list[str]:
+    """Whether the camera sees all of a tray's floor, and the top of a die anywhere on it."""
+    half = np.array(tray) / 2 - 0.05
+    lens = (LENS_X, 0, LENS_Z - 0.01)
+    corners = [
+        (LENS_X + x * half[0], y * half[1], floor_z + z)
+        for x, y, z in itertools.product((-1, 1), (-1, 1), (0.05, DIE_MM))
+    ]
+    sight = Manifold.hull_points([lens, *corners])
+    faults = [f"{p.name} is in the way" for p in parts if (solid([p]) ^ sight).volume() > 0.01]
+    # The picture's short side lies along the tray.
+    seen = (LENS_Z - floor_z - DIE_MM) * np.tan(np.radians(geometry.CAMERA_FOV_DEG[::-1]) / 2)
+    return faults + ["the view is too narrow"] * bool((seen < half).any())
+
+
+def height(parts: Sequence[Part]) -> float:
+    """From the table to the highest point, at rest or in a turn."""
+    top = max(part.mesh.bounds[1, 2] for part in parts)
+    return max(top, AXLE_Z + sizes.SWING) - sizes.TABLE

@@ -1,0 +1,119 @@
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import trimesh
+from build123d import Pos
+from manifold3d import Manifold
+
+from hardware import checks, torque
+from hardware.__main__ import write_prints
+from hardware.cad import assembly, frame, sizes
+from hardware.cad.sizes import SHAPE
+from hardware.cad.solids import box
+
+TRAY = (SHAPE.length, SHAPE.width)
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.fixture(scope="module")
+def tower():
+    return assembly.tower()
+
+
+def shifted(parts, name, *by):
+    return [replace(p, solid=Pos(*by) * p.solid) if p.name == name else p for p in parts]
+
+
+def test_each_print_is_one_watertight_piece_that_lies_on_the_bed():
+    assert [f for part in assembly.printed().values() for f in checks.print_faults(part)] == []
+    plank = assembly.Part("plank", box((0, 221), (0, 20), (0, 3)), 1, (0, 0, -1))
+    assert checks.print_faults(plank) == ["plank does not fit the bed"]
+
+
+def test_the_stl_folder_holds_the_prints_and_nothing_else(tmp_path):
+    (tmp_path / "old.stl").touch()
+    write_prints(tmp_path)
+    assert {file.stem for file in tmp_path.iterdir()} == set(assembly.printed())
+    assert not {"motor", "bearing", "axle", "camera"} & set(assembly.printed())
+    assert all(trimesh.load(file).is_volume for file in tmp_path.iterdir())
+
+
+def test_no_two_parts_overlap(tower):
+    assert checks.overlaps(tower) == checks.overlaps(assembly.stand()) == []
+    assert ("tower", "baffle") in checks.overlaps(shifted(tower, "baffle", 0, 0, 1))
+
+
+def test_nothing_collides_in_a_turn(tower):
+    assert checks.collisions(tower) == []
+    assert checks.collisions(shifted(tower, "camera", 0, 0, -45), step_deg=10)
+
+
+def test_there_is_finger_room_all_the_way_round(tower):
+    assert checks.finger_room(tower) >= 25
+    assert checks.finger_room(shifted(tower, "camera", 0, 0, -8), step_deg=10) < 25
+
+
+def test_the_pulley_and_the_flag_have_finger_room_only_by_their_guards(tower):
+    for guard in ("belt-guard", "sensor-holder"):
+        assert checks.finger_room([p for p in tower if p.name != guard], step_deg=90) < 25
+
+
+def test_the_camera_sees_the_whole_floor(tower):
+    assert checks.view_faults(tower, 0, TRAY) == []
+    assert "tower is in the way" in checks.view_faults(shifted(tower, "tower", 50, 0, 0), 0, TRAY)
+    assert "the view is too narrow" in checks.view_faults(tower, 0, (200, 200))
+
+
+def test_the_stand_sees_a_tray_beside_its_foot_and_does_not_tip():
+    stand = assembly.stand()
+    assert checks.view_faults(stand, frame.STAND_TABLE + 5, (220, 218)) == []
+    # Extrusion is half air, and prints are taken as mostly so.
+    weights = [part.mesh.volume * (0.5 if part.down else 1.25) for part in stand]
+    middle = np.average([part.mesh.center_mass for part in stand], 0, weights)
+    low, high = stand[0].mesh.bounds
+    assert (low[:2] + 15 < middle[:2]).all()
+    assert (middle[:2] < high[:2] - 15).all()
+
+
+def test_it_is_under_400_mm_tall(tower):
+    assert checks.height(tower) < 400
+
+
+def test_the_drive_has_twice_the_torque_needed(tower):
+    assert torque.available_nm() >= 2 * torque.needed_nm(torque.turning_mass(tower))
+
+
+def test_the_torque_of_a_weight_on_an_arm():
+    lopsided = torque.Mass(kg=1, offset_m=(0.1, 0), inertia=0)
+    assert torque.needed_nm(lopsided, dice=0) == pytest.approx(0.981, rel=0.01)
+
+
+def test_dice_meet_the_same_surfaces_in_the_physics_as_in_the_prints(tower):
+    prints = checks.solid(p for p in tower if p.name in ("tray", "tower", "tower-side", "baffle"))
+    physics = sum((Manifold.hull_points(hull) for hull in SHAPE.hulls()), Manifold())
+    tray = [(x, z) for x in (0, SHAPE.length) for z in (0, SHAPE.wall)]
+    well = [(0, 0), (0, SHAPE.height), (-SHAPE.depth, SHAPE.height), (-SHAPE.depth, SHAPE.ramp_top)]
+    for outline in (tray, well):
+        half = SHAPE.width / 2
+        inside = Manifold.hull_points([(x, y, z) for x, z in outline for y in (-half, half)])
+        assert (((prints - physics) + (physics - prints)) ^ inside).volume() < 30
+
+
+def test_the_flag_is_as_wide_as_the_firmware_expects(tower):
+    flag = next(part for part in tower if part.name == "home-flag").mesh.vertices
+    beam = sizes.CASE_HALF - sizes.SENSOR_BEAM
+    tip = flag[flag[:, 2] - sizes.AXLE_Z > beam]
+    assert np.degrees(np.ptp(tip[:, 0]) / beam) == pytest.approx(3, abs=0.05)
+
+
+def test_the_parts_list_matches_the_model(tower):
+    rows = re.findall(r"^\| (\d+) \| `?([^|`,]+)", (DOCS / "parts.md").read_text(), re.MULTILINE)
+    listed = {name.strip().lower(): int(count) for count, name in reversed(rows)}
+    wanted = sum((Counter(part.screws) for part in tower), Counter())
+    wanted["M5 T-nut"] = sum(count for name, count in wanted.items() if name.startswith("M5"))
+    wanted.update(part.name for part in tower if part.down or part.name.startswith("extrusion"))
+    assert {name: listed.get(name.lower()) for name in wanted} == wanted
