@@ -14,7 +14,7 @@ _mock: Any = import_module("gpiozero.pins.mock")  # gpiozero has no type hints
 _PI_5 = "d04170"
 _HISTORY = 4000  # several throws; no more, so that a night's run stays flat in memory
 _LANDING_DEG = -30
-_SHAKE_DEG = 8
+_SHAKE_DEG = 2 * geometry.CREEP_DEG + 1  # every shake backs off a little before its creep
 
 Effect = Literal["throw", "nod", "rock"]
 

@@ -1,3 +1,4 @@
+import itertools
 import os
 import threading
 from contextlib import closing
@@ -7,7 +8,7 @@ import pytest
 from fakes.gpio import ENABLE, LIGHT
 
 from dicetower.cli.sources import open_rig
-from dicetower.firmware import CameraFault, HardwareMissing, pi_camera
+from dicetower.firmware import CameraFault, HardwareMissing, geometry, pi_camera
 from dicetower.firmware.pi_camera import PiCamera
 from dicetower.firmware.settings import CameraSettings
 from dicetower.ledger import Ledger
@@ -18,9 +19,10 @@ from dicetower.vision.watch import Watcher
 
 BOARDS = [("imx708", 5), ("imx708", 4), ("imx219", 5), ("imx219", 4)]
 SIZES = {"imx708": (2304, 1296), "imx219": (1640, 1232)}
+LENGTH, WIDTH = geometry.TRAY_LENGTH_MM, geometry.TRAY_WIDTH_MM
 CORNERS = [
     LyingDie(face, "red", 16, x, y, 10)
-    for face, (x, y) in enumerate([(25, 15), (185, 15), (25, 185), (185, 185)], start=2)
+    for face, (x, y) in enumerate(itertools.product((15, LENGTH - 15), (15, WIDTH - 15)), start=2)
 ]
 
 
@@ -73,7 +75,7 @@ def test_exposure_colour_and_focus_are_locked_before_the_first_still(pi):
         in_force = pi.camera.owner.in_force
         assert in_force["ExposureTime"] == 23_446  # the sensor's rounding of what was metered
         assert (in_force["AfMode"], in_force["ColourGains"]) == (0, (1.9, 1.6))
-        assert in_force["LensPosition"] == pytest.approx(1000 / 314)
+        assert in_force["LensPosition"] == pytest.approx(1000 / 250)
 
 
 @pytest.mark.parametrize(

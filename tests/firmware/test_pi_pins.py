@@ -22,7 +22,8 @@ def test_the_whole_life_of_the_pins(pi):
         assert pi.lgpio.angle == pytest.approx(360, abs=0.5)
     run, on, off = [(STEP, 1), (STEP, 0)], (ENABLE, 1), (ENABLE, 0)
     throw = [on, (DIRECTION, 1), *run, *run, off]
-    nod = [on, (DIRECTION, 0), *run, (DIRECTION, 1), *run, off]
+    there_and_back = [(DIRECTION, 0), *run, (DIRECTION, 1), *run]
+    nod = [on, *there_and_back, *there_and_back, off]
     assert pi.lgpio.history == [(LIGHT, 1), *throw, *nod, (LIGHT, 0)]
     assert not pi.lgpio.handles and OUTPUT not in pi.lgpio.modes.values()
 

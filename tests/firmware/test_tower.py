@@ -17,6 +17,7 @@ LIGHT, ON, OFF = ("light", 1), ("enable", 1), ("enable", 0)
 FORWARDS, BACKWARDS = ("direction", 1), ("direction", 0)
 STEPS, PAUSE = ("step", 1), ("step", 0)
 THROW = [ON, FORWARDS, STEPS, PAUSE, STEPS, PAUSE, OFF]
+LIFT_AND_LEVEL = [FORWARDS, STEPS, PAUSE, BACKWARDS, STEPS, PAUSE, FORWARDS, STEPS, PAUSE]
 
 
 def history(sim):
@@ -41,15 +42,15 @@ def test_a_throw_is_one_turn_with_a_pause_and_ends_level_with_the_motor_off(sim)
     assert abs(sim.angle_deg) < 0.3
 
 
-def test_a_nod_dips_and_returns(sim):
+def test_a_nod_dips_lifts_and_levels(sim):
     sim.tower.nod()
-    assert history(sim) == [LIGHT, ON, STEPS, PAUSE, FORWARDS, STEPS, PAUSE, OFF]
+    assert history(sim) == [LIGHT, ON, STEPS, PAUSE, *LIFT_AND_LEVEL, OFF]
     assert (sim.turns, sim.nods, sim.rocks) == (0, 1, 0)
 
 
 def test_a_rock_rises_dips_and_returns(sim):
     sim.tower.rock()
-    legs = [FORWARDS, STEPS, PAUSE, BACKWARDS, STEPS, PAUSE, FORWARDS, STEPS, PAUSE]
+    legs = [FORWARDS, STEPS, PAUSE, BACKWARDS, STEPS, PAUSE, *LIFT_AND_LEVEL]
     assert history(sim) == [LIGHT, ON, *legs, OFF]
     assert (sim.turns, sim.nods, sim.rocks) == (0, 0, 1)
 

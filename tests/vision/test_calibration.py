@@ -38,13 +38,13 @@ def rig():
 
 
 def test_the_die_is_measured_and_a_later_throw_is_read(rig):
-    assert rig.die_width == pytest.approx(44, rel=0.06)
+    assert rig.die_width == pytest.approx(55, rel=0.06)
     reading = read_dice(draw_tray(throw(2), light=0.5), rig, camera_mode="full")
     assert (faces(reading), reading.sure, reading.warnings) == (sorted(FACES), True, ())
 
 
 def test_a_die_beside_the_tray_is_left_out(rig):
-    picture = draw_tray([*throw(2), LyingDie(5, "white", 16, 262, 100, 10)])
+    picture = draw_tray([*throw(2), LyingDie(5, "white", 16, 80, 262, 10)])
     assert len(read_dice(picture).dice) == 9
     assert faces(read_dice(picture, rig)) == sorted(FACES)
 

@@ -99,7 +99,7 @@ def test_a_reading_survives_json_and_annotating_leaves_the_photo_alone():
 
 def test_the_models_weigh_under_2_mb():
     models = list((resources.files("dicetower.vision") / "models").iterdir())
-    assert len(models) == 2
+    assert len(models) == 3
     assert sum(len(model.read_bytes()) for model in models) < 2_000_000
 
 
