@@ -9,7 +9,15 @@ import numpy as np
 from reader_accuracy import mark, match
 from scipy.stats import chi2_contingency
 
-from dicetower.simulator.scene import COLOURS, LooseDie, draw_tray, pixel_of, scatter, tray_outline
+from dicetower.simulator.scene import (
+    COLOURS,
+    LooseDie,
+    draw_tray,
+    pixel_of,
+    scatter,
+    tray_outline,
+    width_of,
+)
 from dicetower.vision import Calibration, Picture, calibrate, read_dice, teach_colours
 
 SIZE = (1152, 648)
@@ -24,7 +32,7 @@ def throw(
     seed, light = int(rng.integers(2**31)), rng.uniform(0.7, 1.1)
     labels = [
         dict(zip("xy", pixel_of(die, size), strict=True), face=die.face, colour=die.colour)
-        | {"width": size[0] / 26}
+        | {"width": width_of(die, size)}
         for die in lying
     ]
     return draw_tray(lying, size=size, seed=seed, light=light), labels

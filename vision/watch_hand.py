@@ -57,7 +57,9 @@ def find_reach(backdrop: Glance, now: Glance, inside: Mask, *, bare: bool) -> Re
         if bare or np.sum(np.clip(sharper[part], -_FAINT_EDGE, _FAINT_EDGE)) > 0:
             cover |= part
     body = _shaped(solid | (_shaped(marked, cv2.MORPH_OPEN, 7) > 0), cv2.MORPH_OPEN, 3) > 0
-    for part in _reaching(body & inside, rim, _SMALLEST_HAND):
+    # Dice along a wall blur into one shape, but they leave the very edge of the view as it was.
+    wrist = rim & (solid | (np.abs(gain - 1) > _SHADING) | shaded)
+    for part in _reaching(body & inside, wrist, _SMALLEST_HAND):
         outline = grown(part, 1) & grown(~part, 1) & ~rim
         # A patch of light has no sharp outline.
         if np.sum(sharper[outline]) > 0 and (

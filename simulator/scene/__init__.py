@@ -1,7 +1,7 @@
 """Draws dice: a small ray tracer that serves both the simulator and the reader's training."""
 
 from .layout import LooseDie, LyingDie, lay_flat, scatter
-from .tray import COLOURS, draw_tray, pixel_of, tray_outline
+from .tray import COLOURS, draw_tray, pixel_of, tray_outline, width_of
 
 __all__ = [
     "COLOURS",
@@ -12,4 +12,5 @@ __all__ = [
     "pixel_of",
     "scatter",
     "tray_outline",
+    "width_of",
 ]

@@ -117,6 +117,11 @@ def tray_outline(size: tuple[int, int] = (1152, 648)) -> list[tuple[float, float
     return [(float(x), float(y)) for x, y in _view(size).project(corners)]
 
 
+def width_of(die: LyingDie, size: tuple[int, int] = (1152, 648)) -> float:
+    """How many pixels wide a die's top face is, in a frame of this size."""
+    return _view(size).focal_px * die.size_mm / (geometry.CAMERA_HEIGHT_MM - die.size_mm)
+
+
 def pixel_of(die: LyingDie, size: tuple[int, int] = (1152, 648)) -> tuple[float, float]:
     """The middle of a die's top face, in a frame of this size."""
     solid = die.solid(_FINISHES["white"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dicetower.ledger import Ledger, Roll
 from dicetower.server import Server, listen
 from dicetower.simulator import Simulator
-from dicetower.simulator.scene import pixel_of
+from dicetower.simulator.scene import pixel_of, width_of
 from dicetower.table import Declaration, Table
 from dicetower.vision import Die, Reading
 
@@ -22,7 +22,7 @@ def read_perfectly(monkeypatch, sim):
                 face=die.face if die.lie == "flat" else None,
                 x=pixel_of(die, size)[0],
                 y=pixel_of(die, size)[1],
-                width=die.size_mm * size[0] / 410,
+                width=width_of(die, size),
                 colour=die.colour,
                 sure=die.lie == "flat",
                 reason=None if die.lie == "flat" else die.lie,

@@ -8,7 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from dicetower.simulator.scene import COLOURS, LooseDie, LyingDie, draw_tray, pixel_of, scatter
+from dicetower.simulator.scene import (
+    COLOURS,
+    LooseDie,
+    LyingDie,
+    draw_tray,
+    pixel_of,
+    scatter,
+    width_of,
+)
 from dicetower.vision import encode_jpeg
 
 HERE = Path(__file__).parent
@@ -39,7 +47,7 @@ if __name__ == "__main__":
             (HERE / image).write_bytes(encode_jpeg(draw_tray(lying, size=SIZE, light=light), 80))
             dice = [
                 {"face": die.face, "x": round(x), "y": round(y), "colour": die.colour}
-                | {"width": round(die.size_mm * 1.84)}
+                | {"width": round(width_of(die, SIZE))}
                 for die in lying
                 for x, y in [pixel_of(die, SIZE)]
             ]

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from fakes.footage import FLOORS, HANDS, Cube, Film, evening, judge
 
+from dicetower.firmware.geometry import TRAY_LENGTH_MM
+from dicetower.simulator.scene import LyingDie, draw_tray
 from dicetower.vision.watch import REST_S, Watcher, light_changed, unchanged
 from dicetower.vision.watch_throws import ThrowSpotter
 
@@ -103,6 +105,18 @@ def test_a_large_die_that_stops_against_the_edge_is_not_taken_for_a_hand():
     film._scatter = lambda count, faces: [Cube(4, 23 + 90j, 0)]
     scenes = itertools.chain(film.wait(), film.throw(1, hand=False))
     assert judge(film, scenes) == (pytest.approx([0.2]), [])
+
+
+@pytest.mark.parametrize("size", [(384, 216), (640, 360)])
+@pytest.mark.parametrize("x_mm", [8.5, TRAY_LENGTH_MM - 8.5])
+def test_dice_that_a_nod_lines_up_along_a_wall_are_not_taken_for_a_hand(size, x_mm):
+    row = [LyingDie(3, "white", 16, x_mm, 50 + 17 * n, 0) for n in range(6)]
+    watcher = Watcher()
+    for start, lying in enumerate([[], row]):
+        picture = draw_tray(lying, size=size)
+        watcher.expect_motion()
+        seen = sights([(picture, start + step / 10) for step in range(4)], watcher)
+    assert (seen[-1].hand, seen[-1].at_rest) == (False, True)
 
 
 def test_only_the_dice_that_were_not_thrown_are_left_lying():
