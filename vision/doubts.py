@@ -43,6 +43,11 @@ def _reason(find: Find, size: tuple[int, int], cocked: bool, on_top: bool) -> st
         return "It is cocked: it does not lie flat."
     if find.spot.width < 0.7 * SMALLEST_DIE_PX:
         return "It is too small in the picture to read."
+    if 0 < len(find.pips) < face.kind and not find.agreed:
+        return (
+            f"It looks like a {face.kind}, but its pips count {len(find.pips)}:"
+            " perhaps glare or something else covers part of it."
+        )
     if find.pips and not find.agreed:
         return f"It looks like a {face.kind}, but its pips count {len(find.pips)}."
     if face.belief < (0.8 if find.agreed else 0.97):

@@ -12,6 +12,7 @@ _TINT = 0.08
 _TINT_LEVELS = 2.0
 _SHADING = 0.08
 _FAINT_EDGE = 8.0
+_DEEP_SHADE = 0.6
 _DARKER = 0.42
 _BRIGHTER = 1.3
 _SMALLEST_COVER = 0.004  # of the view
@@ -52,7 +53,7 @@ def find_reach(backdrop: Glance, now: Glance, inside: Mask, *, bare: bool) -> Re
     # A thing taken away differs from the backdrop too, but it is the backdrop that has its edges.
     sharper = coarse_peaks(now.edges) - coarse_peaks(backdrop.edges) * exposure.mean()
     cover, hand = np.zeros_like(inside), np.zeros_like(inside)
-    for part in _reaching((marked | shaded) & inside, rim, _SMALLEST_COVER):
+    for part in _reaching((marked | shaded | (gain < _DEEP_SHADE)) & inside, rim, _SMALLEST_COVER):
         # Capped, so that the crisp dice that a faint hand hides do not outvote it.
         if bare or np.sum(np.clip(sharper[part], -_FAINT_EDGE, _FAINT_EDGE)) > 0:
             cover |= part

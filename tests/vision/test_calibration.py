@@ -44,7 +44,7 @@ def test_the_die_is_measured_and_a_later_throw_is_read(rig):
 
 
 def test_a_die_beside_the_tray_is_left_out(rig):
-    picture = draw_tray([*throw(2), LyingDie(5, "white", 16, 80, 262, 10)])
+    picture = draw_tray([*throw(2), LyingDie(5, "white", 16, 80, 252, 10)])
     assert len(read_dice(picture).dice) == 9
     assert faces(read_dice(picture, rig)) == sorted(FACES)
 

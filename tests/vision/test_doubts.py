@@ -131,4 +131,5 @@ def test_the_pip_count_takes_only_the_six_patterns(spots, counts):
 def test_the_network_is_not_believed_against_the_pips(monkeypatch):
     monkeypatch.setattr("dicetower.vision.search.count_pips", lambda patch: [(24, 24, 4)])
     (die,) = read_dice(draw_tray([ODD])).dice
-    assert (die.sure, die.reason) == (False, "It looks like a 6, but its pips count 1.")
+    assert not die.sure
+    assert die.reason.startswith("It looks like a 6, but its pips count 1")
