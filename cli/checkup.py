@@ -85,7 +85,8 @@ def light(camera: Camera, picture: Picture) -> str:
     brightest = np.max(picture[::4, ::4], axis=2)
     if np.percentile(brightest, 99) < _DARKEST:
         raise Unwell("The picture is too dark. Check the light, or raise exposure_us in [camera].")
-    if (burnt := float(np.mean(np.all(picture[::4, ::4] >= 250, axis=2)))) > _MOST_BURNT:
+    palest = np.min(picture[::4, ::4], axis=2)
+    if (burnt := np.count_nonzero(palest >= 250) / palest.size) > _MOST_BURNT:
         raise Unwell(
             f"{burnt:.0%} of the picture is burnt out. Diffuse the light, or lower exposure_us "
             "in [camera]."

@@ -73,7 +73,7 @@ def was_there(pyramid: Pyramid, empty: Picture, spot: Spot) -> bool:
     if cv2.meanStdDev(then)[1].max() < 6:
         return False
     now = pyramid.cut(spot.x, spot.y, steps_for(pixel), (side, side))
-    return cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED).item() > 0.9
+    return cv2.minMaxLoc(cv2.matchTemplate(now, then, cv2.TM_CCOEFF_NORMED))[1] > 0.9
 
 
 def find_tray(empty: Picture) -> Outline | None:
