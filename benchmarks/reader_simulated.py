@@ -60,6 +60,10 @@ def main() -> int:
         picture, labels = throw(rng, colours)
         reading = read_dice(picture, calibration)
         tally.update(mark(labels, reading))
+        tally["colour doubted"] += not all(die.colour_sure for die in reading.dice)
+        tally["colour wrong"] += any(
+            die.colour_sure and die.colour != a["colour"] for a, die in match(labels, reading)
+        )
         faces = Counter(label["face"] for label in labels)
         read = [
             a["face"] for a, die in match(labels, reading) if die.sure and die.face == a["face"]
@@ -79,7 +83,9 @@ def main() -> int:
     caught = flagged.total() / (tally["cocked"] + tally["stacked"])
     print(f"{options.throws} throws: {hands_free:.2%} hands-free")
     print(f"silently wrong in {tally['silently wrong']}")
-    print(f"colours grouped rightly in {tally['grouped']}")
+    print(
+        f"a colour doubted in {tally['colour doubted']}, sure but wrong in {tally['colour wrong']}"
+    )
     print(f"misread or refused, faces 1 to 6: {[n for n, _ in by_face]} (p = {evenness:.2f})")
     print(
         f"flagged {caught:.1%}:",

@@ -46,7 +46,7 @@ def _in_words(title: str, reading: Reading) -> str:
         lines.append(f"  {colour}: {' '.join(sorted(faces, reverse=True))}")
     for die in reading.dice:
         if not (die.sure and die.colour_sure):
-            reason = die.reason or "It lies between two taught colours."
+            reason = die.reason or "It is not clearly one of the taught colours."
             lines.append(f"  ? at {die.x:.0f},{die.y:.0f}: {reason}")
     lines += [f"  ? {doubt}" for doubt in reading.doubts]
     lines += [f"  Note: {warning}" for warning in reading.warnings]

@@ -94,7 +94,7 @@ def plain_floor(rng: Generator, side: int, die_px: float) -> tuple[Floats, list[
     floor = 0.12 * surface(rng, (side, side), die_px) + 0.88 * any_colour(rng)
     if rng.random() < 0.4:
         _surroundings(rng, floor, die_px)
-    return floor, []
+    return floor * np.float32(rng.choice([1, rng.uniform(0.25, 0.7)])), []
 
 
 def cluttered_floor(rng: Generator, side: int, die_px: float) -> tuple[Floats, list[Spot]]:

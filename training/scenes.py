@@ -22,12 +22,19 @@ _PIP_ZONE = np.stack(np.meshgrid(*[np.linspace(-0.6, 0.6, 5)] * 2), -1).reshape(
 
 
 def _view(rng: Generator, span_mm: float, rig: bool) -> View:
-    """A camera aimed at the middle of the floor, from up to 38 degrees off overhead."""
+    """A camera that sees the middle of the floor from up to 38 degrees off overhead."""
     distance = max(between(rng, 200 if rig else 110, 700), span_mm * 1.25)
     middle = np.array([span_mm / 2, span_mm / 2, _DIE_MM])
     overhead = View.overhead(
         np.add(middle, (0, 0, distance)), distance * SIDE / span_mm, (SIDE,) * 2
     )
+    if rng.random() < (0.65 if rig else 0.35):
+        # Near the edge of a wide lens the sides show too, but the top stays square.
+        steepest = 40 - np.degrees(np.arctan(0.5 * span_mm / distance))
+        spread = np.tan(np.radians(steepest * np.sqrt(rng.random())))
+        aside = turn((0, 0, 1), rng.uniform(0, 360))[:, 0] * spread
+        x, y, _ = (aside * overhead.focal_px).tolist()
+        return replace(overhead, eye=overhead.eye - aside * distance, off_axis_px=(x, y))
     slant = rng.uniform(0, 38) if rng.random() < 0.75 else rng.uniform(0, 8)
     slant = min(slant * (0.7 if rig else 1), 44 - np.degrees(np.arctan(0.5 * span_mm / distance)))
     return overhead.turned(turn((*rng.normal(size=2), 0), slant), middle)
@@ -200,7 +207,8 @@ def draw_scene(
     solids = _solids(rng, lying, _DIE_MM / 2)
     toward = unit(np.array([*rng.normal(0, 0.7, 2), 1]))
     if rng.random() < 0.15:  # the lamp's reflection lands on the top faces
-        toward = unit(view.axes[2] * (1, 1, -1) + rng.normal(0, 0.15, 3))
+        sight = unit(np.array([span / 2, span / 2, _DIE_MM]) - view.eye)
+        toward = unit(sight * (1, 1, -1) + rng.normal(0, 0.15, 3))
     strength = rng.uniform(0.1, 0.93)
     lamp = paint.Lamp(
         position=np.array([span / 2, span / 2, 0]) + toward * between(rng, 200, 900),

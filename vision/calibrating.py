@@ -16,6 +16,7 @@ from .files import encode_jpeg
 from .palette import TaughtColour
 from .reader import as_pyramid, find_dice
 from .reading import Picture
+from .search import Find
 from .tilt import fit_level
 
 _LONGEST_NAME = 60
@@ -92,6 +93,10 @@ def calibrate(
     return calibration if dice is None else _with_dice(calibration, dice)
 
 
+def _widths_from(place: tuple[float, float], find: Find) -> float:
+    return math.dist(place, (find.spot.x, find.spot.y)) / find.spot.width
+
+
 def teach_colours(
     calibration: Calibration | None,
     picture: Picture,
@@ -106,15 +111,22 @@ def teach_colours(
     groups = group([lab for lab, _ in bodies], [dark for _, dark in bodies])
     light = scenery.light_on(pyramid, [find.spot for find in finds])
     colours = {colour.name.casefold(): colour for colour in calibration.colours}
+    pointed = {
+        typed: min(range(len(finds)), key=lambda n: _widths_from(place, finds[n]))
+        for typed, place in names.items()
+        if place is not None
+    }
     for typed, place in names.items():
         name = " ".join(typed.split())
         if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
             raise BadInput(f"A colour's name has 1 to {_LONGEST_NAME} printable characters.")
         if place is not None:
-            gaps = [math.dist(place, (f.spot.x, f.spot.y)) / f.spot.width for f in finds]
-            if not min(gaps) <= 1:
+            if not _widths_from(place, finds[pointed[typed]]) <= 1:
                 raise BadInput(f"There is no die at {place[0]:g},{place[1]:g} to call {name!r}.")
-            members = [gaps.index(min(gaps))]
+            # The die may lie in glare or shade, so its like teach too, unless one has another name.
+            members = next(kin for _, kin in groups if pointed[typed] in kin)
+            if len(set(members) & set(pointed.values())) > 1:
+                members = [pointed[typed]]
         elif len(groups) > 1:
             raise BadInput(
                 f"The picture has dice of {len(groups)} colours. Point to one that is {name!r}."

@@ -16,7 +16,7 @@ Lab = tuple[float, float, float]
 ALIKE = 1.0
 """Dice whose colours are closer than this, by `distances`, are taken for one colour."""
 
-_SHADES = 2 * ALIKE
+SHADES = 2 * ALIKE
 """Groups that would get the same name must be this far apart to be two colours."""
 
 _FLAT_OF_FACE = np.zeros((PATCH_PX, PATCH_PX), np.uint8)
@@ -110,7 +110,7 @@ def group(labs: Sequence[Lab], dark_ink: Sequence[bool]) -> list[tuple[str, list
         lightness, a, b = np.median([labs[index] for index in members], 0).tolist()
         name = plain_name((lightness, a, b), bool(inks[members].mean() > 0.5))
         by_name.setdefault(name, []).append(members)
-    return [(name, kin) for name, groups in by_name.items() for kin in _link(gaps, groups, _SHADES)]
+    return [(name, kin) for name, groups in by_name.items() for kin in _link(gaps, groups, SHADES)]
 
 
 def plain_name(lab: Lab, dark_ink: bool) -> str:

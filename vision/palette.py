@@ -6,13 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from .colours import ALIKE, Lab, distances, from_lab, name_groups, to_lab
+from .colours import ALIKE, SHADES, Lab, distances, from_lab, name_groups, plain_name, to_lab
 
 Light = tuple[float, float, float]
 """The blue, green and red of the tray around the dice, from 0 to 1."""
 
 _KNOWN = 1.5 * ALIKE
-"""A die further than this from every taught colour is some other colour."""
+"""A die further than this from every taught colour is some other colour, or a shade of one."""
+_FURTHEST_SHADE = 3 * ALIKE
 _MARGIN = 0.35
 """How much nearer one taught colour must be than the next."""
 
@@ -56,9 +57,14 @@ def name_colours(
         )
         for index, gaps in enumerate(as_taught if other_misfit + 0.5 < misfit else relit):
             nearest, *others = np.sort(gaps).tolist()
-            if nearest < _KNOWN:
+            colour, ink = taught[int(gaps.argmin())], dark_ink[index]
+            # Glare and shade move a die a long way, but seldom change what a player would call it.
+            a_shade = nearest < _FURTHEST_SHADE and plain_name(labs[index], ink) in (
+                plain_name(lab, ink) for lab in (colour.lab, colour.under(light))
+            )
+            if nearest < _KNOWN or a_shade:
                 clear = not others or others[0] - nearest > _MARGIN
-                named[index] = taught[int(gaps.argmin())].name, clear
+                named[index] = colour.name, clear and nearest < SHADES
     rest = [index for index in range(len(labs)) if index not in named]
     taken = {colour.name.casefold() for colour in taught}
     names = name_groups([labs[i] for i in rest], [dark_ink[i] for i in rest], taken)

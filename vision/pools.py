@@ -44,7 +44,7 @@ def _by_colour(dice: Sequence[Die], colour: str) -> Pools:
     elif len(edge) == len(dice):
         doubt = f"Every die is {colour}, which leaves no check dice."
     elif not all(die.colour_sure for die in dice):
-        doubt = "A die lies between two taught colours."
+        doubt = "A die is not clearly one of the taught colours."
     return _split(dice, edge, doubt)
 
 

@@ -25,7 +25,7 @@ class Die:
     reason: str | None = None
     """Why it is unsure, in words for the player."""
     colour_sure: bool = True
-    """False when the die lies between two taught colours."""
+    """False when the die lies between two taught colours, or is a distant shade of one."""
     angle_deg: float = 0.0
     lab: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """The body's colour, in CIE L*a*b*."""

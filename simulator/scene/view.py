@@ -1,6 +1,6 @@
 """A pinhole camera. The floor is z = 0, and z grows towards the camera."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import cv2
@@ -30,6 +30,12 @@ class View:
     """Rows: the picture's right, its down, and straight ahead."""
     focal_px: float
     size: tuple[int, int]
+    off_axis_px: tuple[float, float] = (0.0, 0.0)
+    """Where this picture's middle lies in a wider one, of which it is a crop."""
+
+    @property
+    def _ahead_px(self) -> Floats:
+        return (np.array(self.size) - 1) / 2 - self.off_axis_px
 
     @classmethod
     def overhead(cls, eye: ArrayLike, focal_px: float, size: tuple[int, int]) -> Self:
@@ -40,19 +46,20 @@ class View:
         """The same camera, swung round a point."""
         about = np.asarray(pivot, float)
         eye = rotation @ (self.eye - about) + about
-        return View(eye, self.axes @ rotation.T, self.focal_px, self.size)
+        return replace(self, eye=eye, axes=self.axes @ rotation.T)
 
     def project(self, points: ArrayLike) -> Floats:
         """The pixels at which points (..., 3) appear."""
         seen = (np.asarray(points, float) - self.eye) @ self.axes.T
         ahead = np.maximum(seen[..., 2:], 1e-3)
-        return seen[..., :2] / ahead * self.focal_px + (np.array(self.size) - 1) / 2
+        return seen[..., :2] / ahead * self.focal_px + self._ahead_px
 
     def rays(self, xs: Floats, ys: Floats) -> Floats:
         """Unit directions (3, n) through a grid of pixels, row by row."""
         grid = np.ones((3, len(ys), len(xs)), np.float32)
-        grid[0] = (xs - (self.size[0] - 1) / 2) / self.focal_px
-        grid[1] = ((ys - (self.size[1] - 1) / 2) / self.focal_px)[:, None]
+        ahead_x, ahead_y = self._ahead_px.tolist()
+        grid[0] = (xs - ahead_x) / self.focal_px
+        grid[1] = ((ys - ahead_y) / self.focal_px)[:, None]
         return unit(self.axes.T.astype(np.float32) @ grid.reshape(3, -1))
 
     def pixels_per_mm(self, point: Floats) -> float:
