@@ -4,7 +4,10 @@ PYTHONPATH=tests python docs/screenshots.py
 """
 
 import io
+import random
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -83,6 +86,16 @@ def play(room: Room, tv: Page, phone: Page) -> None:
     keep("remote.jpg", *phones, shot(phone))
 
 
+def fairness(page: Page, folder: Path) -> None:
+    rng, log, report = random.Random(3), folder / "simulated.csv", folder / "report.html"
+    white, red = (rng.choices("123456", [1, 1, 1, 1, 1, six], k=3000) for six in (1, 1.4))
+    log.write_text("\n".join(map(",".join, [("white", "red"), *zip(white, red, strict=True)])))
+    command = [Path(sys.executable).with_name("dicetower"), "fairness", log, "--html", report]
+    subprocess.run(command, check=True, capture_output=True)
+    page.set_content(report.read_text())
+    keep("fairness.jpg", Image.open(io.BytesIO(page.screenshot(full_page=True))))
+
+
 def main() -> None:
     expect.set_options(timeout=60_000)
     sim = Simulator(seed=4)
@@ -97,6 +110,7 @@ def main() -> None:
         tv.goto(address)
         phone.goto(f"{address}/remote")
         play(Room(sim, table), tv, phone)
+        fairness(browser.new_page(viewport={"width": 1100, "height": 600}), Path(folder))
 
 
 if __name__ == "__main__":

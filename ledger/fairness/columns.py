@@ -148,7 +148,13 @@ def _find_data(rows: list[list[str]]) -> tuple[Plan, list[int]]:
     if start is None:
         return Plan(), []
     plan = Plan(start=start, width=Counter(map(len, rows[start:])).most_common(1)[0][0])
-    while plan.start and _is_damaged(rows[plan.start - 1], numeric, plan.width):
+    labels = {
+        (column, text)
+        for row in rows[start:]
+        for column, text in enumerate(row[:50])
+        if column not in numeric and text.lower() not in UNREAD and not _has_heading(row)
+    }
+    while plan.start and _is_damaged(rows[plan.start - 1], numeric, plan.width, labels):
         plan.start -= 1
     titles = [row for row in rows[: plan.start] if not all(map(_UNITS.fullmatch, row))]
     if titles:
@@ -161,10 +167,17 @@ def _find_data(rows: list[list[str]]) -> tuple[Plan, list[int]]:
     return plan, [column for column in numeric if column in whole]
 
 
-def _is_damaged(row: list[str], numeric: list[int], width: int) -> bool:
-    """Whether a row above the data is more data, with a bad cell that must not pass for a name."""
+def _is_damaged(
+    row: list[str], numeric: list[int], width: int, labels: set[tuple[int, str]]
+) -> bool:
+    """Whether a row above the data is more data, with a bad cell that must not pass for a name.
+
+    `labels` are the words in the data, such as dice's names, each with its column.
+    """
     if len(row) < width or _has_heading(row) or all(map(_UNITS.fullmatch, row)):
         return False
+    if all(cell(row, column) for column in numeric) and not labels.isdisjoint(enumerate(row)):
+        return any(re.search(r"\d", cell(row, column)) for column in numeric)
     cells = [cell(row, column).lower() for column in numeric]
     broken = UNREAD - {"", "x"} | {"inf"}
     return any(_is_number(text) or text in broken or re.match(r"#\w", text) for text in cells)

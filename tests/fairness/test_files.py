@@ -159,6 +159,7 @@ def test_totals_are_held_against_a_formula(read):
         ("1\nfour\n5\n", {}, "line 2, 'four'"),
         ("1\n2.5\n3\n", {}, "line 2, '2.5'"),
         ("throw,a,b\n1,oops,2\n2,3,4\n3,1,1\n", {}, "line 2, 'oops'"),
+        ("die,face\nred,about 4\nblue,2\nred,3\nblue,1\n", {}, "line 2, 'about 4'"),
         ("face,count\n#REF!,5\n2,3\n3,3\n", {}, "line 2, '#REF!'"),
         ("face,count\n1,-5\n2,3\n", {}, "line 2, '-5' is not a count"),
         ("a,b\n1,2\n1,2\n1,2\n3,4,5\n", {}, "more values on line 5"),
