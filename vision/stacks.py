@@ -2,13 +2,15 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from .search import Find
 
 _GROWTH = 0.06
 """How much wider a die looks from one die's height nearer, under a camera about 300 mm up."""
 _WIDTH_ERROR = 0.025
+_PIP_ERROR = 0.02
 _LIKE_IN_SIZE = 0.15
 _DICE_TO_COMPARE = 3
 _MOST_FROM_SIZE = (-3.0, 1.5)
@@ -18,16 +20,32 @@ _BAR_FOR_FEW = 4.0
 """A few dice hardly ever stack, and give nothing to compare with."""
 
 
-def _is_stacked(find: Find, widths: Sequence[float]) -> bool:
-    others = [math.log(find.spot.width / width) for width in widths]
-    others = [growth for growth in others if abs(growth - _GROWTH / 2) < _LIKE_IN_SIZE]
-    if len(others) < _DICE_TO_COMPARE:
-        return find.posture.stacked > _BAR_FOR_FEW
-    growth = statistics.median(others)
-    error = max(_WIDTH_ERROR, 1.5 * statistics.median(abs(each - growth) for each in others))
+def _pip_span(find: Find) -> float | None:
+    """From corner pip to corner pip. Unlike the width, a brightly lit side cannot swell it."""
+    if not find.agreed:
+        return None
+    pairs = combinations(find.patch.in_photo(find.pips), 2)
+    return max((math.dist(first[:2], second[:2]) for first, second in pairs), default=None)
+
+
+def _odds_from(size: float | None, others: Iterable[float | None], error: float) -> float | None:
+    """The log odds that a die of this size is raised above the others, if there are enough."""
+    growths = [math.log(size / other) for other in others if size and other]
+    growths = [growth for growth in growths if abs(growth - _GROWTH / 2) < _LIKE_IN_SIZE]
+    if len(growths) < _DICE_TO_COMPARE:
+        return None
+    growth = statistics.median(growths)
+    error = max(error, 1.5 * statistics.median(abs(each - growth) for each in growths))
     least, most = _MOST_FROM_SIZE
-    from_size = min(max(_GROWTH * (growth - _GROWTH / 2) / error**2, least), most)
-    return find.posture.stacked + from_size > _BAR
+    return min(max(_GROWTH * (growth - _GROWTH / 2) / error**2, least), most)
+
+
+def _is_stacked(find: Find, others: Sequence[Find]) -> bool:
+    by_width = _odds_from(find.spot.width, (other.spot.width for other in others), _WIDTH_ERROR)
+    if by_width is None:
+        return find.posture.stacked > _BAR_FOR_FEW
+    by_pips = _odds_from(_pip_span(find), map(_pip_span, others), _PIP_ERROR)
+    return find.posture.stacked + (by_width if by_pips is None else min(by_width, by_pips)) > _BAR
 
 
 def stacked(finds: Sequence[Find]) -> list[bool]:
@@ -35,6 +53,6 @@ def stacked(finds: Sequence[Find]) -> list[bool]:
     solid = [find for find in finds if find.solid]
     return [
         find.posture.stacked > _BAR - _MOST_FROM_SIZE[1]
-        and _is_stacked(find, [other.spot.width for other in solid if other is not find])
+        and _is_stacked(find, [other for other in solid if other is not find])
         for find in finds
     ]

@@ -61,7 +61,7 @@ def tilts_deg(
     if not finds:
         return [], 0.0
     places, slopes = _slopes(finds, size)
-    limit = 13.0 if level else 18.0
+    limit = 14.5 if level else 18.0
     if level := level or fit_level(finds, size):
         flat = np.array(level[:2]) + level.spread * places
     else:

@@ -8,8 +8,12 @@ import numpy as np
 import pytest
 
 from dicetower.simulator.scene import LyingDie, draw_tray, pixel_of
-from dicetower.vision import read_dice
+from dicetower.vision import Calibration, read_dice
 from dicetower.vision.pips import PATCH_PX, pip_patterns
+from dicetower.vision.posture import Posture
+from dicetower.vision.pyramid import Pyramid
+from dicetower.vision.reader import find_dice
+from dicetower.vision.stacks import stacked
 
 FLAT = [
     LyingDie(face, "white", 16, x, y, 17 * face)
@@ -43,6 +47,17 @@ def test_a_cocked_die(yaw):
 def test_a_stacked_die():
     above = replace(ODD, face=3, x_mm=104, y_mm=103, yaw_deg=35, lie="stacked", raised_mm=16)
     assert "on top" in only_doubt(draw_tray([*FLAT, ODD, above]))
+
+
+def test_a_die_whose_lit_side_makes_it_look_wider_is_not_taken_for_stacked():
+    finds = find_dice(Pyramid(draw_tray([*FLAT, ODD])), Calibration())
+    odd = next(find for find in finds if find.face.kind == 6)
+    wider = replace(odd.face, spot=odd.spot._replace(width=odd.spot.width * 1.07))
+    swollen = replace(odd, patch=replace(odd.patch, face=wider), posture=Posture(1.0, (0, 0)))
+    others = [find for find in finds if find is not odd]
+    assert not stacked([swollen, *others])[0]
+    spread = [(24 + (x - 24) * 1.07, 24 + (y - 24) * 1.07, radius) for x, y, radius in odd.pips]
+    assert stacked([replace(swollen, pips=spread), *others])[0]
 
 
 def test_a_covered_die():
