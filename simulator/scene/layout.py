@@ -15,6 +15,8 @@ from .view import Floats, turn
 
 Tray = tuple[float, float]
 _TRAY: Tray = (TRAY_LENGTH_MM, TRAY_WIDTH_MM)
+_CROWDED = 0.33
+"""The share of the floor past which dice strewn at random may leave no room for the last."""
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,17 @@ def drop(
     tray: Tray = _TRAY,
     *,
     slides: bool = False,
+    packs: bool = False,
 ) -> LyingDie | None:
-    """The die at a free spot, or None if there is none. One that slides ends up touching."""
+    """The die at a free spot, or None if there is none.
+
+    One that slides ends up touching. One that packs goes as far along the tray as it can.
+    """
     spots = rng.uniform((0, 0), tray, (40 + 8 * len(others), 2))
     free = spots[_clear(spots, die, others, tray)]
     if not len(free):
         return None
-    spot = free[0]
+    spot = free[free[:, 0].argmax() if packs else 0]
     if slides:
         goal = np.array([tray[0], spot[1]])
         if others and rng.random() < 0.7:
@@ -116,10 +122,18 @@ def cock(rng: np.random.Generator, die: LyingDie) -> LyingDie:
     return replace(die, lie="cocked", tilt_deg=float(rng.uniform(20, 45)))
 
 
-def _settle(rng: np.random.Generator, die: LyingDie, others: Sequence[LyingDie]) -> LyingDie:
+def _crowded(dice: Sequence[LooseDie | LyingDie]) -> bool:
+    return sum(die.size_mm**2 for die in dice) > _CROWDED * _TRAY[0] * _TRAY[1]
+
+
+def _settle(
+    rng: np.random.Generator, die: LyingDie, others: Sequence[LyingDie], *, packs: bool = False
+) -> LyingDie:
     for _ in range(20):
+        if packs:  # a crowd pushes each die square to the walls
+            die = replace(die, yaw_deg=90 * round(die.yaw_deg / 90) + float(rng.normal(0, 3)))
         slides = die.lie == "cocked" or rng.random() < 0.3 + len(others) / 60
-        if placed := drop(rng, die, others, slides=slides):
+        if placed := drop(rng, die, others, slides=slides, packs=packs):
             return placed
         die = replace(die, yaw_deg=float(rng.uniform(0, 360)))
     raise BadInput(f"The tray has no room for more than {len(others)} dice of this size.")
@@ -145,7 +159,8 @@ def scatter(
             lying[index] = stack(rng, die, lying[order[place - on_floor]])
         else:
             leans = place >= max(on_floor - cocked, stacked)
-            lying[index] = _settle(rng, cock(rng, die) if leans else die, list(lying.values()))
+            die = cock(rng, die) if leans else die
+            lying[index] = _settle(rng, die, list(lying.values()), packs=_crowded(dice))
     return [lying[index] for index in range(len(dice))]
 
 
@@ -155,5 +170,5 @@ def lay_flat(rng: np.random.Generator, lying: Sequence[LyingDie]) -> list[LyingD
     for index, die in enumerate(lying):
         if index not in flat:
             fallen = replace(die, lie="flat", tilt_deg=0.0, raised_mm=0.0)
-            flat[index] = _settle(rng, fallen, list(flat.values()))
+            flat[index] = _settle(rng, fallen, list(flat.values()), packs=_crowded(lying))
     return [flat[index] for index in range(len(lying))]

@@ -10,6 +10,7 @@ import pytest
 from dicetower.firmware import CameraFault, DiceAsked, TowerFault
 from dicetower.simulator import Simulator
 from dicetower.simulator.dice import loose_dice
+from dicetower.simulator.scene import LooseDie, lay_flat, scatter
 from dicetower.vision import read_dice
 from dicetower.vision.watch import Watcher, light_changed, unchanged
 from dicetower.vision.watch_throws import ThrowSpotter
@@ -169,3 +170,11 @@ def test_200_throws_with_faults_keep_threads_descriptors_and_memory_flat(sim):
         sim.tower.reset()
     threads, descriptors, objects = held() - early
     assert sim.turns > 160 and threads <= 0 and descriptors <= 0 and objects < 100
+
+
+@pytest.mark.parametrize("count", [42, 60])
+def test_the_biggest_throws_always_find_room(count):
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        lying = scatter(rng, [LooseDie()] * count, [1] * count, cocked=1, stacked=1)
+        assert [die.lie for die in lay_flat(rng, lying)] == ["flat"] * count

@@ -52,7 +52,7 @@ def test_a_stacked_die():
 def test_a_die_whose_lit_side_makes_it_look_wider_is_not_taken_for_stacked():
     finds = find_dice(Pyramid(draw_tray([*FLAT, ODD])), Calibration())
     odd = next(find for find in finds if find.face.kind == 6)
-    wider = replace(odd.face, spot=odd.spot._replace(width=odd.spot.width * 1.07))
+    wider = replace(odd.face, spot=replace(odd.spot, width=odd.spot.width * 1.07))
     swollen = replace(odd, patch=replace(odd.patch, face=wider), posture=Posture(1.0, (0, 0)))
     others = [find for find in finds if find is not odd]
     assert not stacked([swollen, *others])[0]
