@@ -34,8 +34,9 @@ class Spot:
     def overlaps(self, other: "Spot") -> bool:
         """Whether the two are too close to be different dice."""
         gap = math.hypot(self.x - other.x, self.y - other.y)
-        ratio = min(self.width, other.width) / max(self.width, other.width)
-        return gap < 0.25 * (self.width + other.width) and ratio > 0.55
+        if gap >= 0.25 * (self.width + other.width):
+            return False
+        return min(self.width, other.width) > 0.55 * max(self.width, other.width)
 
 
 def decode(answer: Floats, least_score: float = _LEAST_SCORE) -> Floats:

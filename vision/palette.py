@@ -32,6 +32,11 @@ class TaughtColour:
         lightness, a, b = to_lab((from_lab(self.lab) * gains).clip(0, 1))[0].tolist()
         return lightness, a, b
 
+    def shares_name(self, lab: Lab, dark_ink: bool, light: Light) -> bool:
+        """Whether a player would use one word for both. Glare and shade seldom change that."""
+        ours = (plain_name(each, dark_ink) for each in (self.lab, self.under(light)))
+        return plain_name(lab, dark_ink) in ours
+
 
 def too_alike(colours: Sequence[TaughtColour]) -> list[str]:
     """A warning for each pair of colours that shade or glare could swap."""
@@ -57,12 +62,11 @@ def name_colours(
         )
         for index, gaps in enumerate(as_taught if other_misfit + 0.5 < misfit else relit):
             nearest, *others = np.sort(gaps).tolist()
-            colour, ink = taught[int(gaps.argmin())], dark_ink[index]
-            # Glare and shade move a die a long way, but seldom change what a player would call it.
-            a_shade = nearest < _FURTHEST_SHADE and plain_name(labs[index], ink) in (
-                plain_name(lab, ink) for lab in (colour.lab, colour.under(light))
-            )
-            if nearest < _KNOWN or a_shade:
+            colour = taught[int(gaps.argmin())]
+            if nearest < _KNOWN or (
+                nearest < _FURTHEST_SHADE
+                and colour.shares_name(labs[index], dark_ink[index], light)
+            ):
                 clear = not others or others[0] - nearest > _MARGIN
                 named[index] = colour.name, clear and nearest < SHADES
     rest = [index for index in range(len(labs)) if index not in named]

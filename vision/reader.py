@@ -47,7 +47,7 @@ def find_dice(pyramid: Pyramid, calibration: Calibration) -> list[Find]:
         left, top = np.maximum(corners.min(0) - margin, 0).tolist()
         right, bottom = np.minimum(corners.max(0) + margin, pyramid.size).tolist()
         box = (left, top, right, bottom)
-    empty = calibration.empty
+    empty = None if calibration.empty is None else Pyramid(calibration.empty)
     finds = [
         find
         for find in search(pyramid, box, calibration.die_width)

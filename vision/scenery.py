@@ -64,12 +64,12 @@ def has_moved(pyramid: Pyramid, empty: Picture, dice: Sequence[Spot]) -> bool:
     return float(now @ then) < 0.5 * math.sqrt(detail_now * detail_then)
 
 
-def was_there(pyramid: Pyramid, empty: Picture, spot: Spot) -> bool:
+def was_there(pyramid: Pyramid, empty: Pyramid, spot: Spot) -> bool:
     """Whether the empty tray looks the same here, as it does at a screw or a printed die."""
-    scale, side = max(empty.shape) / max(pyramid.size), 12
+    scale, side = max(empty.size) / max(pyramid.size), 12
     pixel = 1.3 * spot.width / side
     x, y = (spot.x + 0.5) * scale - 0.5, (spot.y + 0.5) * scale - 0.5
-    then = Pyramid(empty).cut(x, y, steps_for(pixel * scale), (side, side))
+    then = empty.cut(x, y, steps_for(pixel * scale), (side, side))
     if cv2.meanStdDev(then)[1].max() < 6:
         return False
     now = pyramid.cut(spot.x, spot.y, steps_for(pixel), (side, side))

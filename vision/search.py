@@ -88,12 +88,11 @@ def _odds(face: Face) -> float:
 
 def _is_part_of(find: Find, other: Find) -> bool:
     """Whether a find is only another's double, or one of its pips or sides."""
-    gap = math.hypot(find.spot.x - other.spot.x, find.spot.y - other.spot.y)
-    if gap < 0.45 * max(find.spot.width, other.spot.width):
+    spot, whole = find.spot, other.spot
+    gap = math.hypot(spot.x - whole.x, spot.y - whole.y)
+    if gap < 0.45 * max(spot.width, whole.width):
         return True
-    return (
-        other.solid and find.spot.width < 0.5 * other.spot.width and gap < 0.65 * other.spot.width
-    )
+    return gap < 0.65 * whole.width and spot.width < 0.5 * whole.width and other.solid
 
 
 def _is_tray_of(find: Find, other: Find) -> bool:
