@@ -16,7 +16,7 @@ SIDE, CELL = 384, 128
 
 def grid(cells: list[np.ndarray]) -> np.ndarray:
     cells = [cv2.resize(cell, (CELL, CELL)) for cell in cells]
-    cells = [cv2.rectangle(cell, (0, 0), (CELL, CELL), (255, 255, 255), 3) for cell in cells]
+    cells = [cv2.rectangle(cell, (0, 0), (CELL, CELL), (150, 150, 150), 3) for cell in cells]
     return np.vstack([np.hstack(cells[row : row + 3]) for row in (0, 3, 6)])
 
 
@@ -30,7 +30,8 @@ def titled(panel: np.ndarray, title: str) -> np.ndarray:
 
 rng = np.random.default_rng(8)
 dice = [LooseDie(colour) for colour in ("white", "white", "red") * 3]
-photo = draw_tray(scatter(rng, dice, rng.integers(1, 7, 9).tolist(), cocked=1))[:, 252:900].copy()
+photo = draw_tray(scatter(rng, dice, rng.integers(1, 7, 9).tolist(), cocked=1))
+photo = cv2.copyMakeBorder(photo[:, 206:946], 46, 46, 0, 0, cv2.BORDER_REPLICATE)
 pyramid, reading = Pyramid(photo), read_dice(photo)
 finds = find_dice(pyramid, Calibration())
 
