@@ -76,6 +76,8 @@ def main(throws: int) -> int:
             runner.go(table.tray)
             run, stops = runner.run, stops + bool(runner.run.reason)
             assert not sim.motor_on
+            if run.reason:
+                print(f"{run.done:6} throws: stopped. {run.reason}")
             # What the owner does on finding it stopped.
             for fault in fields(Faults):
                 setattr(sim.faults, fault.name, fault.default)

@@ -61,14 +61,15 @@ def name_colours(
             gaps.min(1).clip(0, 2 * _KNOWN).mean() for gaps in (relit, as_taught)
         )
         for index, gaps in enumerate(as_taught if other_misfit + 0.5 < misfit else relit):
-            nearest, *others = np.sort(gaps).tolist()
-            colour = taught[int(gaps.argmin())]
-            if nearest < _KNOWN or (
-                nearest < _FURTHEST_SHADE
-                and colour.shares_name(labs[index], dark_ink[index], light)
-            ):
-                clear = not others or others[0] - nearest > _MARGIN
-                named[index] = colour.name, clear and nearest < SHADES
+            for n in np.argsort(gaps).tolist():
+                gap, colour = float(gaps[n]), taught[n]
+                if gap < _KNOWN or (
+                    gap < _FURTHEST_SHADE
+                    and colour.shares_name(labs[index], dark_ink[index], light)
+                ):
+                    clear = np.count_nonzero(gaps <= gap + _MARGIN) == 1
+                    named[index] = colour.name, bool(clear) and gap < SHADES
+                    break
     rest = [index for index in range(len(labs)) if index not in named]
     taken = {colour.name.casefold() for colour in taught}
     names = name_groups([labs[i] for i in rest], [dark_ink[i] for i in rest], taken)

@@ -28,12 +28,14 @@ REST_S = 0.19
 # Nothing living keeps this still, so what does is part of the scene: a mug, a moved tray.
 _THING_S = 20.0
 _SKIN_S = 60.0
+_DIE_S = 3.0  # a die that is cocked or stacked against a wall can reach the edge of the view
 _BACKDROP_S = 1.0
 _RELEASE_S = 0.2
 _PLAIN_MOVEMENT = 1.5
 # Shares of the view.
 _UPHEAVAL_SHARE = 0.3
 _FINGERS = 0.025
+_FEW_DICE = 0.04
 _GLOVE = 0.08
 
 
@@ -143,7 +145,7 @@ class _Scene:
             self._dice.frames += 1
             moving = fresh and self._follow(time)
 
-        if time - self._view.since > (_SKIN_S if self._reach.skin else _THING_S):
+        if time - self._view.since > self._wait_for_life_s():
             self._reach = self._nothing
         hand = bool(self._reach.hand.any())
         at_rest = not hand and self._view.rested(time)
@@ -153,6 +155,11 @@ class _Scene:
             self._reach, self._has_rested = self._nothing, True
         since = self._view.since if at_rest else self._dice.since
         return Sight(moving=moving, hand=hand, at_rest=at_rest, still_since=since, trail=trail)
+
+    def _wait_for_life_s(self) -> float:
+        if self._reach.skin:
+            return _SKIN_S
+        return _DIE_S if 0 < self._reach.hand.mean() < _FEW_DICE else _THING_S
 
     def _find_reach(self) -> Reach:
         if self._glance is self._backdrop:

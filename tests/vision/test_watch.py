@@ -119,6 +119,17 @@ def test_dice_that_a_nod_lines_up_along_a_wall_are_not_taken_for_a_hand(size, x_
     assert (seen[-1].hand, seen[-1].at_rest) == (False, True)
 
 
+def test_a_stack_of_dice_that_reaches_the_edge_of_the_view_holds_nothing_up_for_long():
+    below = LyingDie(3, "white", 16, 14, 30, 40)
+    above = LyingDie(2, "white", 16, 9, 26, 30, "stacked", raised_mm=16)
+    watcher, size = Watcher(), (384, 216)
+    sights([(draw_tray([], size=size), time) for time in (0, 0.1, 0.2)], watcher)
+    watcher.expect_motion()
+    picture = draw_tray([below, above], size=size)
+    seen = sights([(picture, time) for time in (1, 2, 4.1)], watcher)
+    assert [(sight.hand, sight.at_rest) for sight in seen] == [(1, 0), (1, 0), (0, 1)]
+
+
 def test_only_the_dice_that_were_not_thrown_are_left_lying():
     film, watcher, spotter = plain(), Watcher(), ThrowSpotter()
     film.lay(3)
