@@ -62,7 +62,7 @@ def name_colours(
         )
         for index, gaps in enumerate(as_taught if other_misfit + 0.5 < misfit else relit):
             for n in np.argsort(gaps).tolist():
-                gap, colour = float(gaps[n]), taught[n]
+                gap, colour = float(gaps[n]), taught[int(n)]
                 if gap < _KNOWN or (
                     gap < _FURTHEST_SHADE
                     and colour.shares_name(labs[index], dark_ink[index], light)
