@@ -1,5 +1,6 @@
 import io
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,13 @@ def test_a_repeated_key_declares_once_and_throws_once(api, evening):
 
 def test_faces_stay_hidden_until_the_nod_has_had_its_try(api, evening):
     seen = []
-    evening.table.listen(lambda _: seen.append(api.get("/api/rolls/1").json()))
+
+    def look(_):
+        # News of the roll's luck comes later from another thread, when the client may be closing.
+        if threading.current_thread() is threading.main_thread():
+            seen.append(api.get("/api/rolls/1").json())
+
+    evening.table.listen(look)
     evening.sim.faults.cocked = 1
     evening.roll(dice=3)
     assert [roll["dice"] for roll in seen if roll["state"] == "throwing"].count([]) >= 2
