@@ -72,12 +72,12 @@ class ThrowSpotter:
 
 def _thrown(came: Sequence[Die], went: Sequence[Die], trail: Trail, reading: Reading) -> bool:
     if trail.rolling_frames >= 2 and any(_rolled_to(die, trail, reading) for die in came):
-        return not _nudged(came, went, trail, reading.size)
+        return not _nudged(came, went, trail, reading)
     # In a close view, dice and their shadows run into the edge, as an arm does.
     if len(came) == len(reading.dice) and any(
         _near(trail.stirred >= 2, die, reading, 1.5) > _PATH / 2 for die in came
     ):
-        return not _nudged(came, went, trail, reading.size)
+        return not _nudged(came, went, trail, reading)
     # A shaken tray hides the rolling. It keeps its dice, and a mere shove keeps their faces too.
     return (
         trail.upheaval_frames >= 4
@@ -123,23 +123,31 @@ def _near(cells: Mask, die: Die, reading: Reading, widths: float) -> float:
     return float(count * across * down / max(die.width, 1.0) ** 2)
 
 
-def _nudged(came: Sequence[Die], went: Sequence[Die], trail: Trail, size: tuple[int, int]) -> bool:
+def _nudged(came: Sequence[Die], went: Sequence[Die], trail: Trail, reading: Reading) -> bool:
     """Whether the dice only slid or tipped a little way from where others were."""
     if len(came) > len(went):
         return False
     turned = _turned(came, went)
-    if turned == 0 and len(came) >= 3 and _kept_formation(came, went):
+    if turned == 0 and len(came) >= 3 and _kept_formation(came, went, trail):
         return True
-    cell = size[0] / trail.rolled.shape[1]
+    cell = reading.size[0] / trail.rolled.shape[1]
     swept = np.count_nonzero(trail.rolled) * cell**2
+
+    def rolled_far(die: Die) -> bool:
+        """In a small tray a thrown die often stops near where another lay. Its path tells."""
+        company = sum(_widths_apart(die, other) < 3 for other in came)
+        most = _NUDGE_SWEEP * company * (1 + cell / max(die.width, 1.0)) ** 2
+        return _near(trail.rolled, die, reading, 3) > most
+
     return (
         turned <= 1
         and all(any(_widths_apart(die, other) < _NUDGE for other in went) for die in came)
         and swept < _NUDGE_SWEEP * sum((die.width + cell) ** 2 for die in came)
+        and not any(map(rolled_far, came))
     )
 
 
-def _kept_formation(came: Sequence[Die], went: Sequence[Die]) -> bool:
+def _kept_formation(came: Sequence[Die], went: Sequence[Die], trail: Trail) -> bool:
     """Whether all moved as one, as when the tray or the camera is shoved."""
     if len(came) != len(went):
         return False
@@ -147,4 +155,16 @@ def _kept_formation(came: Sequence[Die], went: Sequence[Die]) -> bool:
     def spans(dice: Sequence[Die]) -> list[float]:
         return sorted(_widths_apart(a, b) for n, a in enumerate(dice) for b in dice[:n])
 
-    return all(abs(a - b) < 0.3 + 0.1 * a for a, b in zip(spans(came), spans(went), strict=True))
+    pairs = list(zip(spans(came), spans(went), strict=True))
+    if trail.upheaval_frames >= 4 and all(abs(a - b) < 0.15 + 0.03 * a for a, b in pairs):
+        return True  # the tray was turned
+    # Perspective bends a formation, but a few thrown dice can match that loosely by chance.
+    return all(abs(a - b) < 0.3 + 0.1 * a for a, b in pairs) and _kept_heading(came, went)
+
+
+def _kept_heading(came: Sequence[Die], went: Sequence[Die]) -> bool:
+    """Whether each die is on about the same side of the group as one was before."""
+    now, then = (np.array([complex(die.x, die.y) for die in dice]) for dice in (came, went))
+    now, then = now - now.mean(), then - then.mean()
+    near = np.abs(now[:, None] - then) < 0.3 * came[0].width + 0.35 * np.abs(then)
+    return bool(near.any(0).all() and near.any(1).all())

@@ -26,9 +26,9 @@ def test_handling_dice_is_no_roll_and_the_same_faces_twice_are_two(webcam):
         handle()
         webcam.wait(2)
     assert [roll.outcome["successes"] for roll in webcam.rolls()] == [2]
-    throw(webcam, [6, 6, 2])
-    throw(webcam, [6, 6, 2])
-    assert [faces_of(roll) for roll in webcam.rolls()] == [[6, 6, 2]] * 3
+    for _ in range(12):  # enough for some to land much as the last did
+        throw(webcam, [6, 6, 2])
+    assert [faces_of(roll) for roll in webcam.rolls()] == [[6, 6, 2]] * 13
     assert webcam.rolls()[0].throws[0].move == "hand"
 
 
