@@ -78,7 +78,8 @@ def decode_photo(data: bytes, name: str = "The photo") -> Picture:
 
 def _upright(image: Image.Image) -> Image.Image:
     if image.format == "TIFF":
-        return image  # Pillow turns these itself
+        image.load()  # Pillow turns these itself, but old ones give the new size only once loaded
+        return image
     # Pillow's exif_transpose also writes the other tags again, and fails on odd ones.
     turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
     return image if turn is None else image.transpose(turn)
